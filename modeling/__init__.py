@@ -1,0 +1,1 @@
+"""Everything that inference needs. The folder is flat because it is copied into every checkpoint."""
