@@ -1,0 +1,50 @@
+"""Finding and loading checkpoints, and telling transformers about the models."""
+
+import functools
+import os
+from pathlib import Path
+from typing import Any
+
+from transformers import AutoConfig, AutoModel
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from .modeling.modeling_corr_rnn import CorrRNNForKeyphraseGeneration
+from .modeling.modeling_keyphrase import KeyphraseModel
+from .modeling.modeling_self_attn import SelfAttnKPForGeneration
+from .modeling.pipeline import KeyphraseGenerationPipeline
+from .modeling.saving import TASK
+
+SHIPPED = ("self-attn", "corr-rnn")  # the default first
+Name = str | os.PathLike[str]
+
+
+def checkpoint(name: Name = SHIPPED[0]) -> str:
+    """The folder of a shipped checkpoint, "self-attn" or "corr-rnn". A folder or a Hub id comes back as it is."""
+    if name in SHIPPED:
+        return str(Path(__file__).parent / "checkpoints" / name)
+    if not Path(name).is_dir() and (str(name).count("/") != 1 or str(name).startswith(("/", ".", "~"))):
+        raise ValueError(
+            f"The model {str(name)!r} is not a folder, a Hub id (owner/name), or one of {', '.join(SHIPPED)}."
+        )
+    return str(name)
+
+
+@functools.cache
+def register() -> None:
+    for model in (CorrRNNForKeyphraseGeneration, SelfAttnKPForGeneration):
+        AutoConfig.register(model.config_class.model_type, model.config_class, exist_ok=True)
+        AutoModel.register(model.config_class, model, exist_ok=True)
+    default = {"model": (checkpoint(), None)}
+    PIPELINE_REGISTRY.register_pipeline(TASK, KeyphraseGenerationPipeline, AutoModel, default=default, type="text")
+
+
+def load_model(name: Name, **config: Any) -> KeyphraseModel:
+    register()
+    model = AutoModel.from_pretrained(checkpoint(name), trust_remote_code=False, **config)
+    if not isinstance(model, KeyphraseModel):
+        raise ValueError(f"{name} is a {model.config.model_type} model, not one of kp_transformers.")
+    return model
+
+
+def load_pipeline(name: Name, **arguments: Any) -> KeyphraseGenerationPipeline:
+    return KeyphraseGenerationPipeline(load_model(name), task=TASK, **arguments)

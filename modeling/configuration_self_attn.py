@@ -1,0 +1,34 @@
+"""Settings of SelfAttnKP (Yang et al. 2019)."""
+
+from typing import Any
+
+from .configuration_keyphrase import KeyphraseConfig
+
+
+class SelfAttnKPConfig(KeyphraseConfig):
+    """The defaults are the paper's form. See also `KeyphraseConfig`.
+
+    Args:
+        num_phrase_vectors: inventory phrases with a learned vector; without spans, these are all that it can name.
+        num_convolution_layers: gated convolutions below the encoder's attention layers.
+        use_spans: the softmax also ranges over the document's own spans, and takes a shortlist of the inventory.
+        shortlist_size: absent phrases in that shortlist.
+        pretrained_encoder: the config of a BERT-like model whose output is added to the word vectors.
+        ordered_phrases: train on each phrase given the one before it. If false, keyphrases are a set: all of them are
+            the target of the first step, and all but the first are the target given the first.
+    """
+
+    model_type = "self-attn-kp"
+
+    embedding_size: int = 256
+    hidden_size: int = 256
+    intermediate_size: int = 1024
+    num_attention_heads: int = 4
+    num_convolution_layers: int = 0
+    num_encoder_layers: int = 2
+    num_decoder_layers: int = 2
+    num_phrase_vectors: int = 10_000
+    use_spans: bool = False
+    shortlist_size: int = 128
+    pretrained_encoder: dict[str, Any] | None = None
+    ordered_phrases: bool = True

@@ -1,0 +1,77 @@
+"""The Transformer parts of SelfAttnKP (Yang et al. 2019, Sections 3.2 and 3.3)."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from .configuration_self_attn import SelfAttnKPConfig
+
+
+def sinusoids(length: int, size: int, like: Tensor) -> Tensor:
+    """[length, size] positional encodings: sines in the even columns and cosines in the odd ones."""
+    rates = 10_000 ** (-torch.arange(0, size, 2, device=like.device) / size)
+    angles = torch.arange(length, device=like.device)[:, None] * rates
+    return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1).to(like.dtype)
+
+
+class ConvolutionLayer(nn.Module):
+    """A gated convolution over five words. It is not in the paper: attention alone is slow to learn where terms end."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.input = nn.Linear(size, 2 * size)
+        self.convolution = nn.Conv1d(size, size, kernel_size=5, padding=2, groups=size)
+        self.output = nn.Linear(size, size)
+        self.norm = nn.LayerNorm(size)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        values, gates = self.input(states).chunk(2, dim=-1)
+        mixed = self.convolution((values * mask[..., None]).mT).mT
+        return torch.as_tensor(self.norm(states + self.output(mixed * nn.functional.silu(gates))))
+
+
+class Context(NamedTuple):
+    """What a layer attends to."""
+
+    keys: Tensor  # [batch, heads, words, size]
+    values: Tensor
+    mask: Tensor  # [batch, 1, 1, words]
+
+
+class AttentionLayer(nn.Module):
+    """Multi-head attention and a feed-forward network, each with a residual connection and then layer normalisation.
+
+    An encoder layer attends to its own input. A decoder layer attends only to the encoder's output.
+    """
+
+    def __init__(self, config: SelfAttnKPConfig) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.heads = config.num_attention_heads
+        self.query = nn.Linear(size, size)
+        self.key_value = nn.Linear(size, 2 * size)
+        self.output = nn.Linear(size, size)
+        self.attention_norm = nn.LayerNorm(size)
+        self.feed_forward = nn.Sequential(
+            nn.Linear(size, config.intermediate_size), nn.ReLU(inplace=True), nn.Linear(config.intermediate_size, size)
+        )
+        self.feed_forward_norm = nn.LayerNorm(size)
+        self.dropout = nn.Dropout(config.dropout)
+
+    def context(self, states: Tensor, mask: Tensor) -> Context:
+        keys, values = map(self._split_heads, self.key_value(states).chunk(2, dim=-1))
+        return Context(keys, values, mask[:, None, None])
+
+    def forward(self, states: Tensor, context: Context) -> Tensor:
+        attended = nn.functional.scaled_dot_product_attention(self._split_heads(self.query(states)), *context)
+        states = self.attention_norm(states + self.dropout(self.output(attended.transpose(1, 2).flatten(2))))
+        return torch.as_tensor(self.feed_forward_norm(states + self.dropout(self.feed_forward(states))))
+
+    def weights(self, states: Tensor, context: Context) -> Tensor:
+        """[batch, queries, words]: the attention that `forward` pays, averaged over heads."""
+        energies = self._split_heads(self.query(states)) @ context.keys.mT / context.keys.shape[-1] ** 0.5
+        return energies.masked_fill(~context.mask, -torch.inf).softmax(-1).mean(1)
+
+    def _split_heads(self, states: Tensor) -> Tensor:
+        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)

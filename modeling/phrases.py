@@ -1,0 +1,93 @@
+"""A phrase as it stands in one document: its occurrences, its spelling, and the whole term that it may be part of."""
+
+import functools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .spans import LONGEST_PHRASE, Spans, hash_words
+from .words import Trait, Word, identities, phrase_words
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    words: Sequence[Word]
+    starts: Sequence[int] = ()  # word positions; none for an absent phrase
+
+    @functools.cached_property
+    def hash(self) -> int:
+        return hash_words(self.words)
+
+    @functools.cached_property
+    def word_set(self) -> frozenset[int]:
+        return frozenset(word.hash for word in self.words)
+
+    @functools.cached_property
+    def identities(self) -> set[str]:
+        return identities(self.words)
+
+
+class PhraseFinder:
+    """Looks phrases up in a whole document."""
+
+    def __init__(self, spans: Spans) -> None:
+        self.spans, self.passage = spans, spans.passage
+        self._cells = np.argsort(spans.key_of, axis=None, kind="stable")
+        self._bounds = np.append(0, np.bincount(spans.key_of.ravel(), minlength=len(spans.keys)).cumsum())
+
+    def is_in_text(self, phrase_hash: int) -> bool:
+        return len(self._cells_of(phrase_hash)) > 0
+
+    def present(self, phrase_hash: int) -> Phrase | None:
+        """None where the text lacks the phrase, or has it only inside a compound, as "means" in "k-means"."""
+        cells = self._cells_of(phrase_hash)
+        rows, starts = np.divmod(cells[self.spans.whole.ravel()[cells]], len(self.passage))
+        if not len(starts):
+            return None
+        length, positions = int(rows[0]) + 1, starts.tolist()
+        start = self._typical(positions, length)
+        return Phrase(self.passage.spelling(start, length), self.passage.words[start : start + length], positions)
+
+    def absent(self, text: str) -> Phrase | None:
+        words = phrase_words(text)
+        return Phrase(text, words) if words else None
+
+    def _cells_of(self, phrase_hash: int) -> np.ndarray:
+        key = int(self.spans.keys.searchsorted(phrase_hash))
+        found = key < len(self.spans.keys) and self.spans.keys[key] == phrase_hash
+        return self._cells[self._bounds[key] : self._bounds[key + 1]] if found else self._cells[:0]
+
+    def _typical(self, starts: list[int], length: int) -> int:
+        """The occurrence to spell the phrase by: most like a noun, then commonest, then least capitalised."""
+        if len(starts) == 1:
+            return starts[0]
+        forms = {start: self.passage.spelling(start, length) for start in starts[:50]}
+        counts = Counter(form.lower() for form in forms.values())
+
+        def awkwardness(start: int) -> tuple[bool, int, int]:
+            last = self.passage.words[start + length - 1]
+            is_no_noun = last.has(Trait.ENDS_ED) or last.has(Trait.ENDS_LY) or last.has(Trait.POSSESSIVE)
+            return is_no_noun, -counts[forms[start].lower()], sum(map(str.isupper, forms[start]))
+
+        return min(forms, key=awkwardness)
+
+    @functools.cached_property
+    def aliases(self) -> dict[int, int]:
+        """From the hash of each acronym that the text defines to that of its expansion, and back."""
+        hashes = self.spans.hashes
+        pairs = [
+            (int(hashes[0, acronym]), int(hashes[length - 1, start]))
+            for acronym, start, length in self.spans.definitions
+        ]
+        return dict(pairs) | {long: short for short, long in pairs}
+
+    def containers(self, phrase: Phrase) -> list[int]:
+        """Hashes of the longer runs that stand around every occurrence of a present phrase."""
+        starts, length, found = np.array(phrase.starts), len(phrase.words), []
+        for before in range(min(LONGEST_PHRASE - length, phrase.starts[0]) + 1):
+            hashes = self.spans.hashes[max(length, length - 1 + before) :, starts - before]
+            found += hashes[(hashes == hashes[:, :1]).all(1) & (hashes[:, 0] != 0), 0].tolist()
+        return found
