@@ -1,0 +1,1 @@
+"""Exporting checkpoints and pushing them to the Hub."""

@@ -1,0 +1,46 @@
+"""Uploading a saved checkpoint."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from huggingface_hub import HfApi, get_token
+from huggingface_hub.errors import HfHubHTTPError
+
+from ..loading import Name, checkpoint, load_model
+from ..modeling.card import CARD_FILE, build_card
+
+_WEIGHTS = "model.safetensors"
+
+
+def push(name: Name, repo_id: str, private: bool = False) -> str:
+    """Returns the URL. It uploads a fresh export, so that nothing else, such as a training state, goes along."""
+    source = Path(checkpoint(name))
+    if not (source / "config.json").is_file():
+        raise FileNotFoundError(f"{name} is not a checkpoint's folder: it has no config.json.")
+    if not get_token():
+        raise OSError("There is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN to one with write access.")
+    model = load_model(source)
+    api = HfApi()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        model.save_pretrained(folder)
+        if (source / _WEIGHTS).is_file():
+            shutil.copyfile(source / _WEIGHTS, folder / _WEIGHTS)  # which may be in half precision
+        try:
+            if private and api.repo_exists(repo_id) and not api.model_info(repo_id).private:
+                raise OSError(f"{repo_id} exists and is public, so nothing was pushed. Make it private first.")
+            url = api.create_repo(repo_id, private=private or None, exist_ok=True)
+            build_card(model.config, url.repo_id).save(folder / CARD_FILE)
+            api.upload_folder(repo_id=url.repo_id, folder_path=folder, commit_message="Upload model")
+        except HfHubHTTPError as error:
+            cause = error.server_message or error.response.reason_phrase
+            hint = " Check that the token may write there." if error.response.status_code in (401, 403) else ""
+            raise OSError(
+                f"The Hub refused the push to {repo_id} ({error.response.status_code}: {cause}).{hint}"
+            ) from error
+        except (OSError, ValueError):
+            raise
+        except Exception as error:  # a transport error, whose class depends on the client's version
+            raise OSError(f"The Hub at {api.endpoint} cannot be reached: {error}") from error
+    return str(url)

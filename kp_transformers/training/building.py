@@ -1,0 +1,66 @@
+"""The model that a run starts from: a new one, or a checkpoint that learns the training set's keyphrases."""
+
+from typing import Any
+
+from tqdm.auto import tqdm
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from ..loading import load_model
+from ..modeling.modeling_keyphrase import KeyphraseModel
+from .corpus import Corpus
+from .examples import Examples
+from .recipes import Recipe
+from .tokenizer import train_tokenizer
+from .word_vectors import load_word_vectors
+
+_TOKENIZER_WORDS = 20_000
+
+
+def new_model(recipe: Recipe, examples: Examples) -> KeyphraseModel:
+    config = AutoConfig.for_model(recipe.model_type, **recipe.config)
+    encoder, piece_tokenizer_json = None, ""
+    if recipe.encoder:
+        encoder = _cut_encoder(recipe.encoder, recipe.encoder_layers)
+        config.pretrained_encoder = encoder.config.to_diff_dict()
+        piece_tokenizer_json = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer.to_str()
+
+    texts = (f"{document['title']} {document['abstract']}" for document in examples.documents())
+    tokenizer_json = train_tokenizer(texts, _TOKENIZER_WORDS).to_str()
+    lexicon = _count(examples, config.window_size).new_lexicon(
+        tokenizer_json, piece_tokenizer_json, config.vocab_size, config.num_phrase_vectors
+    )
+    config.fit_lexicon(len(lexicon.word_spellings), len(lexicon.common_phrases))
+    model: KeyphraseModel = AutoModel.from_config(config)
+    model.set_lexicon(lexicon)
+    if encoder is not None:
+        model.get_submodule("pretrained").load_state_dict(encoder.state_dict())
+    if recipe.word_vectors:
+        model.set_word_vectors(load_word_vectors(recipe.word_vectors, lexicon.word_spellings, config.embedding_size))
+    return model
+
+
+def adapted_model(name: str, recipe: Recipe, examples: Examples) -> KeyphraseModel:
+    model = load_model(name, **recipe.config)
+    corpus = _count(examples, model.config.window_size)
+    lexicon, promoted = corpus.promote_words(model.lexicon, model.config.writable_words)
+    model.adopt_lexicon(corpus.extend(lexicon, model.config.num_phrase_vectors), promoted)
+    return model
+
+
+def _cut_encoder(name: str, layers: int) -> Any:
+    config = AutoConfig.from_pretrained(name, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
+    if layers > config.num_hidden_layers:
+        raise ValueError(f"encoder_layers is {layers}, but {name} has only {config.num_hidden_layers}.")
+    whole = AutoModel.from_pretrained(name, config=config)
+    config.num_hidden_layers = layers
+    cut = AutoModel.from_config(config)
+    cut.pooler = None
+    cut.load_state_dict(whole.state_dict(), strict=False)
+    return cut
+
+
+def _count(examples: Examples, window_size: int) -> Corpus:
+    progress = tqdm(
+        examples.documents(), desc="Counting phrases", total=examples.num_documents, unit="doc", disable=None
+    )
+    return Corpus(progress, window_size)

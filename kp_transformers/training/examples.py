@@ -1,0 +1,64 @@
+"""Which documents a run trains on."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import regex
+from datasets import Dataset
+
+from ..data.labels import tidy_label
+
+logger = logging.getLogger(__name__)
+_SHORTEST_ABSTRACT = 40  # letters; anything shorter, such as "No abstract available", identifies no document
+
+
+class Examples:
+    """Rows of a dataset that are fit for training, by index, so that the text itself stays memory-mapped.
+
+    A document with more than `max_phrases` keyphrases is several examples, as in Section 4.1 of Chen et al.
+    """
+
+    def __init__(self, documents: Dataset, max_phrases: int, held_out: Sequence[Dataset] = ()) -> None:
+        self.dataset = documents
+        self.max_phrases = max_phrases
+        taken = {mark for dataset in held_out for document in dataset for mark in _marks(document)}
+        digest = hashlib.sha256()
+        table: list[tuple[int, int, int]] = []
+        self.overlapping = self.unlabelled = 0
+        for row, document in enumerate(map(_tidy, documents)):
+            length = len(document["title"]) + len(document["abstract"])
+            if not (document["keyphrases"] and length):
+                self.unlabelled += 1
+            elif not taken.isdisjoint(_marks(document)):
+                self.overlapping += 1
+            else:
+                digest.update(repr(document).encode())
+                table += [(row, first, length) for first in range(0, len(document["keyphrases"]), max_phrases)]
+        self._rows, self._first_phrases, self.lengths = np.array(table, dtype=np.int64).reshape(-1, 3).T
+        self.fingerprint = digest.hexdigest()
+        self.num_documents = int((self._first_phrases == 0).sum())
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        document = _tidy(self.dataset[int(self._rows[index])])
+        return document | {"keyphrases": document["keyphrases"][self._first_phrases[index] :][: self.max_phrases]}
+
+    def documents(self) -> Iterator[dict[str, Any]]:
+        """Each document once, with all its keyphrases."""
+        return map(_tidy, self.dataset.select(self._rows[self._first_phrases == 0], keep_in_memory=True))
+
+
+def _tidy(document: Mapping[str, Any]) -> dict[str, Any]:
+    keyphrases = [label for label in map(tidy_label, document["keyphrases"]) if label]
+    return {"title": document["title"], "abstract": document["abstract"], "keyphrases": keyphrases}
+
+
+def _marks(document: Mapping[str, Any]) -> Iterable[str]:
+    """The normalised title and abstract. Digits go too, since pre-tokenized files write them as <digit>."""
+    title, abstract = (regex.sub(r"<digit>|\P{L}+", "", document[name].casefold()) for name in ("title", "abstract"))
+    return [mark for mark, shortest in ((title, 1), (abstract, _SHORTEST_ABSTRACT)) if len(mark) >= shortest]

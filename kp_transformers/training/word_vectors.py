@@ -1,0 +1,49 @@
+"""Initial word vectors, from a word2vec file or a pretrained encoder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from transformers import AutoModel, AutoTokenizer
+
+_SPREAD = 0.3  # of each coordinate; large enough that Adam's steps on a rare word do not wash it out
+
+
+def load_word_vectors(source: str, words: Sequence[str], size: int) -> Tensor:
+    """[words, size]: the principal components of the source's vectors, at equal length. Unknown words are random."""
+    vectors = _from_word2vec(Path(source), words) if Path(source).is_file() else _from_encoder(source, words)
+    known = vectors.any(dim=1)
+    if not known.any():
+        raise ValueError(f"word_vectors: {source} has none of the training set's words.")
+    centred = vectors[known] - vectors[known].mean(0)
+    components = torch.linalg.eigh(centred.T @ centred).eigenvectors.flip(1)[:, :size]
+    result = torch.randn(len(words), size)
+    result[known] = torch.nn.functional.pad(centred @ components, (0, size - components.shape[1]))
+    return torch.nn.functional.normalize(result) * _SPREAD * size**0.5
+
+
+def _from_word2vec(path: Path, words: Sequence[str]) -> Tensor:
+    try:
+        from gensim.models import KeyedVectors
+    except ImportError as error:
+        raise ValueError("word_vectors: reading a word2vec file needs gensim (pip install gensim).") from error
+    table = KeyedVectors.load_word2vec_format(str(path), binary=".bin" in path.suffixes)
+    vectors = torch.zeros(len(words), table.vector_size)
+    for row, word in zip(vectors, words, strict=True):
+        if spelling := next((form for form in (word, word.lower()) if form in table), None):
+            row.copy_(torch.tensor(table[spelling]))
+    return vectors
+
+
+@torch.no_grad()
+def _from_encoder(name: str, words: Sequence[str]) -> Tensor:
+    """The mean output for each word alone, which holds more of its meaning than the input embedding does."""
+    tokenizer, encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    vectors = torch.zeros(len(words), encoder.config.hidden_size)
+    lengths = torch.tensor([len(ids) for ids in tokenizer(list(words))["input_ids"]])
+    for rows in lengths.argsort().split(512):
+        batch = tokenizer([words[row] for row in rows], padding=True, return_tensors="pt")
+        mask = batch["attention_mask"][..., None]
+        vectors[rows] = (encoder(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)
+    return vectors
