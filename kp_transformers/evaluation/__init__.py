@@ -1,0 +1,1 @@
+"""The benchmarks' measures and protocols."""

@@ -1,0 +1,63 @@
+"""The measures as an `evaluate` module."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import evaluate
+from datasets import Features, List, Value
+
+from ..modeling.documents import as_document
+from .protocol import Protocol
+from .scores import Scores, average, score_document
+
+
+class KeyphraseMetric(evaluate.Metric):  # type: ignore[misc]
+    """`compute(predictions=..., references=..., documents=..., **protocol)`, with one entry a document in each.
+
+    Predictions are ranked lists of strings, or the pipeline's output. A document is anything that the pipeline takes.
+    The other keyword arguments are those of `Protocol`.
+    """
+
+    def _info(self) -> evaluate.MetricInfo:
+        phrases = List(Value("string"))
+        return evaluate.MetricInfo(
+            description="F1 of present keyphrases, recall of absent ones, alpha-nDCG and the repeat rate.",
+            citation="",
+            features=Features({"predictions": phrases, "references": phrases, "documents": List(Value("string"))}),
+        )
+
+    def add_batch(
+        self, *, predictions: Any = None, references: Any = None, documents: Any = None, **kwargs: Any
+    ) -> None:
+        """Add documents for a later `compute`."""
+        if documents is None:
+            raise ValueError("documents is needed, to tell present phrases from absent ones.")
+        super().add_batch(
+            predictions=[_texts("predictions", phrases) for phrases in predictions],
+            references=[_texts("references", phrases) for phrases in references],
+            documents=[list(as_document(document)[:2]) for document in documents],
+            **kwargs,
+        )
+
+    def add(self, *, prediction: Any = None, reference: Any = None, document: Any = None, **_: Any) -> None:
+        """Add one document for a later `compute`."""
+        self.add_batch(predictions=[prediction], references=[reference], documents=[document])
+
+    def _compute(
+        self,
+        predictions: Sequence[list[str]],
+        references: Sequence[list[str]],
+        documents: Sequence[list[str]],
+        **options: Any,
+    ) -> Scores:
+        protocol = Protocol(**options)
+        rows = zip(predictions, references, documents, strict=True)
+        return average(
+            (score_document(found, gold, title, body, protocol) for found, gold, (title, body) in rows), protocol
+        )
+
+
+def _texts(name: str, phrases: Any) -> list[str]:
+    if isinstance(phrases, str):
+        raise TypeError(f"{name} must hold a list of phrases for each document, not a string.")
+    return [phrase["keyphrase"] if isinstance(phrase, dict) else phrase for phrase in phrases]

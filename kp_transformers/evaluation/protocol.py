@@ -1,0 +1,66 @@
+"""The benchmarks' way of matching phrases, and the points on which published protocols differ."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import regex
+from nltk.stem import PorterStemmer
+
+Stems = tuple[str, ...]
+_stem = functools.lru_cache(maxsize=2**17)(PorterStemmer().stem)
+
+
+def stems(text: str) -> Stems:
+    """Coarser than `phrase_key`: C++ and C# are both "c". Published figures are computed this way."""
+    return tuple(map(_stem, regex.findall(r"[\p{L}\p{N}]+", text.lower())))
+
+
+def distinct_stems(phrases: Iterable[str]) -> list[Stems]:
+    return [phrase for phrase in dict.fromkeys(map(stems, phrases)) if phrase]
+
+
+def is_within(phrase: Stems, text: Stems) -> bool:
+    return f" {' '.join(phrase)} " in f" {' '.join(text)} "
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """
+    Args:
+        k, absent_k: the cut-offs for present and for absent phrases.
+        count_empty: a document without gold phrases of a kind scores 0, and is not left out of the mean.
+        f1_of_means: F1 is that of the mean precision and the mean recall, and not the mean of documents' F1.
+        pad: precision divides by k even where fewer phrases were predicted.
+        ideal: alpha-nDCG is normalised by the best order of the "gold" phrases, or of the system's "own" list.
+        drop_substrings: drop a prediction that contains, or is contained in, an earlier one, as CopyRNN_F does.
+    """
+
+    k: tuple[int, ...] = (5, 10)
+    absent_k: tuple[int, ...] = (10, 50)
+    count_empty: bool = False
+    f1_of_means: bool = False
+    pad: bool = True
+    ideal: Literal["gold", "own"] = "gold"
+    drop_substrings: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("k", "absent_k"):
+            cutoffs = getattr(self, name)
+            object.__setattr__(self, name, (cutoffs,) if isinstance(cutoffs, int) else tuple(cutoffs))
+            if not all(isinstance(cutoff, int) and cutoff > 0 for cutoff in getattr(self, name)):
+                raise ValueError(f"{name} must hold positive integers, not {cutoffs!r}.")
+        if self.ideal not in ("gold", "own"):
+            raise ValueError(f'ideal must be "gold" or "own", not {self.ideal!r}.')
+
+    def __str__(self) -> str:
+        points = [
+            "NLTK's Porter stems of runs of letters and digits",
+            "present and absent phrases ranked apart",
+            "precision divides by k" if self.pad else "precision divides by the phrases predicted",
+            "F1 of mean precision and mean recall" if self.f1_of_means else "F1 averaged per document",
+            f"documents without gold of a kind {'score 0' if self.count_empty else 'are left out'}",
+            f"alpha-nDCG (0.5) against the best order of {'the gold' if self.ideal == 'gold' else 'its own'} list",
+        ]
+        return "; ".join(points + ["substrings of earlier predictions dropped"] * self.drop_substrings)

@@ -1,0 +1,67 @@
+"""Scoring a model, or another tool's predictions, on labelled documents."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from datasets import Dataset
+
+from ..data.formats import open_text
+from ..data.labels import split_labels
+from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
+from .protocol import Protocol
+from .scores import Scores, score_document
+
+_ASKED = 50  # phrases of each kind
+
+
+def score_model(
+    tagger: KeyphraseGenerationPipeline, documents: Dataset, protocol: Protocol, plain: bool = False
+) -> Iterator[Scores]:
+    """Asks for present phrases, for absent phrases, and for the ten that a user would get."""
+    top_k = max(_ASKED, *protocol.k, *protocol.absent_k)
+    for start in range(0, len(documents), CHUNK_SIZE):
+        chunk = list(documents.select(range(start, min(start + CHUNK_SIZE, len(documents)))))
+        inputs = [_as_string(document) for document in chunk] if plain else chunk
+        lists = [tagger(inputs, kind=kind, top_k=k) for kind, k in (("present", top_k), ("absent", top_k), ("all", 10))]
+        for document, present, absent, mixed in zip(chunk, *lists, strict=True):
+            yield _score(document, split_labels(present + absent), protocol, split_labels(mixed))
+
+
+def score_predictions(predictions: Mapping[str, list[str]], documents: Dataset, protocol: Protocol) -> Iterator[Scores]:
+    ids = list(documents["id"])
+    if repeated := [identifier for identifier, count in Counter(ids).items() if count > 1]:
+        raise ValueError(f"Several documents have the id {repeated[0]!r}, so predictions cannot be matched to them.")
+    if missing := [identifier for identifier in ids if identifier not in predictions]:
+        raise ValueError(
+            f"There are no predictions for {len(missing)} of {len(ids)} documents, such as id {missing[0]!r}."
+        )
+    return (_score(document, predictions[document["id"]], protocol) for document in documents)
+
+
+def read_predictions(path: Path, encoding: str = "utf-8") -> dict[str, list[str]]:
+    predictions: dict[str, list[str]] = {}
+    with open_text(path, str(path), encoding) as file:
+        for number, line in enumerate(file, start=1):
+            if not line.strip():
+                continue
+            try:
+                row = json.loads(line)
+                identifier, phrases = str(row["id"]), split_labels(row["keyphrases"])
+            except (ValueError, KeyError, TypeError) as error:
+                raise ValueError(f"{path}, line {number}: not a JSON object with `id` and `keyphrases`.") from error
+            if identifier in predictions:
+                raise ValueError(f"{path}, line {number}: the id {identifier!r} is there twice.")
+            predictions[identifier] = phrases
+    return predictions
+
+
+def _as_string(document: Mapping[str, str]) -> str:
+    title = document["title"].rstrip()
+    return f"{title}{'' if title[-1:] in '.?!' else '.'} {document['abstract']}".lstrip()
+
+
+def _score(document: Mapping[str, Any], found: list[str], protocol: Protocol, mixed: list[str] | None = None) -> Scores:
+    return score_document(found, document["keyphrases"], document["title"], document["abstract"], protocol, mixed)

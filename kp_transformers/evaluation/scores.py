@@ -1,0 +1,115 @@
+"""The measures, for one document and for many."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from .protocol import Protocol, Stems, distinct_stems, is_within, stems
+
+ALPHA = 0.5
+Scores = dict[str, float]
+
+
+def score_document(
+    predictions: Sequence[str],
+    references: Sequence[str],
+    title: str,
+    abstract: str,
+    protocol: Protocol,
+    mixed: Sequence[str] | None = None,
+) -> Scores:
+    """Only the measures that apply to this document. `mixed` is the list that a user gets, if that is another."""
+    text = (*stems(title), "|", *stems(abstract))  # no phrase runs from the title into the abstract
+    predicted, gold = distinct_stems(predictions), distinct_stems(references)
+    present, absent = _split(predicted, text, protocol.drop_substrings)
+    present_gold, absent_gold = _split(gold, text, drop_substrings=False)
+
+    scores = {"repeats": repeat_rate(present[:10])} if present else {}
+    if present_gold or protocol.count_empty:
+        for name, k in [*((k, k) for k in protocol.k), ("o", len(present_gold))]:
+            scores |= _precision_recall_f1("present", name, present[:k], present_gold, k, protocol)
+        scores |= {f"present_ndcg@{k}": alpha_ndcg(present, present_gold, k, protocol.ideal) for k in protocol.k}
+    if absent_gold or protocol.count_empty:
+        for k in protocol.absent_k:
+            scores[f"absent_recall@{k}"] = _ratio(len(set(absent[:k]) & set(absent_gold)), len(absent_gold))
+            scores[f"absent_ndcg@{k}"] = alpha_ndcg(absent, absent_gold, k, protocol.ideal)
+    if gold or protocol.count_empty:
+        top_ten = (predicted if mixed is None else distinct_stems(mixed))[:10]
+        scores |= _precision_recall_f1("mixed", 10, top_ten, gold, 10, protocol)
+    return scores
+
+
+def average(documents: Iterable[Scores], protocol: Protocol) -> Scores:
+    columns = defaultdict(list)
+    for scores in documents:
+        for name, value in scores.items():
+            columns[name].append(value)
+    means = {name: fmean(values) for name, values in columns.items()}
+    if protocol.f1_of_means:
+        for name in [name for name in means if "_f1@" in name]:
+            means[name] = _f1(means[name.replace("_f1@", "_precision@")], means[name.replace("_f1@", "_recall@")])
+    return means
+
+
+def repeat_rate(phrases: Sequence[Stems]) -> float:
+    """The share of phrases whose set of words contains, or is contained in, an earlier one's."""
+    return fmean(any(_overlaps(phrase, earlier) for earlier in phrases[:place]) for place, phrase in enumerate(phrases))
+
+
+def alpha_ndcg(predicted: Sequence[Stems], gold: Sequence[Stems], k: int, ideal: str) -> float:
+    """Section 4.4 of Chen et al. The ideal order is found greedily, as is usual.
+
+    One short prediction can be relevant to several gold phrases, and so beat the gold list; the score is capped at 1.
+    """
+    relevant = [[index for index, target in enumerate(gold) if _overlaps(phrase, target)] for phrase in predicted]
+    pool = (
+        relevant if ideal == "own" else [[i for i, target in enumerate(gold) if _overlaps(one, target)] for one in gold]
+    )
+    return min(_ratio(_discounted_gain(relevant[:k], k, reorder=False), _discounted_gain(pool, k, reorder=True)), 1.0)
+
+
+def _discounted_gain(relevant: Sequence[list[int]], k: int, reorder: bool) -> float:
+    left, worth, total = list(relevant), defaultdict[int, float](lambda: 1.0), 0.0
+    for rank in range(1, min(k, len(left)) + 1):
+        targets = max(left, key=lambda targets: sum(worth[target] for target in targets)) if reorder else left[0]
+        left.remove(targets)
+        for target in targets:
+            total += worth[target] / math.log2(rank + 1)
+            worth[target] *= 1 - ALPHA
+    return total
+
+
+def _split(phrases: list[Stems], text: Stems, drop_substrings: bool) -> tuple[list[Stems], list[Stems]]:
+    joined = (" ".join(text),)
+    present: list[Stems] = []
+    absent: list[Stems] = []
+    for phrase in phrases:
+        kind = present if is_within(phrase, joined) else absent
+        if not (drop_substrings and any(is_within(phrase, other) or is_within(other, phrase) for other in kind)):
+            kind.append(phrase)
+    return present, absent
+
+
+def _precision_recall_f1(
+    kind: str, name: int | str, top: list[Stems], gold: list[Stems], k: int, protocol: Protocol
+) -> Scores:
+    hits = len(set(top) & set(gold))
+    precision, recall = _ratio(hits, k if protocol.pad else len(top)), _ratio(hits, len(gold))
+    return {
+        f"{kind}_precision@{name}": precision,
+        f"{kind}_recall@{name}": recall,
+        f"{kind}_f1@{name}": _f1(precision, recall),
+    }
+
+
+def _overlaps(one: Stems, other: Stems) -> bool:
+    return set(one) <= set(other) or set(other) <= set(one)
+
+
+def _f1(precision: float, recall: float) -> float:
+    return _ratio(2 * precision * recall, precision + recall)
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0

@@ -1,0 +1,80 @@
+"""`explain`: a page that shows where a model looked for each keyphrase."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..files import replacing
+from ..loading import SHIPPED, Name, load_pipeline
+from ..modeling.constraints import Request
+from ..modeling.documents import as_document
+from ..modeling.modeling_keyphrase import KeyphraseModel
+from ..modeling.passage import Passage
+from ..modeling.pipeline import KeyphraseGenerationPipeline
+from ..modeling.scope import Scope
+from ..modeling.selection import Keyphrase
+from ..modeling.tagging import inference
+from ..modeling.words import phrase_words
+from .markup import Reason, render, wrap_page
+
+
+class Explanation(str):
+    """A self-contained HTML page, without scripts. A notebook displays it."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        return self.partition("<body>")[2].rpartition("</body>")[0]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with replacing(Path(path)) as draft:
+            draft.write_text(self, "utf-8", errors="replace")
+
+
+def explain(
+    document: str | Mapping[str, Any],
+    model: Name | KeyphraseModel | KeyphraseGenerationPipeline = SHIPPED[0],
+    **arguments: Any,
+) -> Explanation:
+    """The text with its keyphrases marked, the absent ones, and the model's attention for each.
+
+    Args:
+        model: a shipped name, a folder, a Hub id, a model or a pipeline.
+        arguments: those of the pipeline.
+    """
+    if isinstance(model, str | os.PathLike):
+        model = load_pipeline(model)
+    tagger = (
+        model
+        if callable(getattr(model, "preprocess", None))
+        else KeyphraseGenerationPipeline(model, device=model.device)
+    )
+    parsed = as_document(document)
+    request = tagger.request.update(**arguments)
+    passage = Passage.read(parsed.body, parsed.title)
+    phrases = tagger(document, **arguments)
+    reasons = _reasons(tagger.model, passage, phrases, request.given + parsed.given)
+    return Explanation(
+        wrap_page(render(passage.text, len(parsed.title), phrases, reasons), parsed.title or "Keyphrases")
+    )
+
+
+def _reasons(model: KeyphraseModel, passage: Passage, phrases: list[Keyphrase], given: Sequence[str]) -> list[Reason]:
+    """In a long text, each phrase is explained on the window where it first occurs, and an absent one on the first."""
+    windows = passage.windows(model.config.window_size)
+    homes = [
+        next(window for window in windows if not phrase["spans"] or phrase["spans"][0][0] < window.offsets[-1, 1])
+        for phrase in phrases
+    ]
+    words = [phrase_words(phrase["keyphrase"]) for phrase in phrases]
+    scopes = {window: Scope(window, model.lexicon, Request(), given) for window in set(homes)}
+    with inference(model):
+        attention = {window: model.attention(scope, words) for window, scope in scopes.items()}
+    reasons = []
+    for place, home in enumerate(homes):
+        earlier = [" ".join(word.text for word in phrase) for phrase in scopes[home].given]
+        reasons.append(
+            Reason(home, attention[home][place], earlier + [phrase["keyphrase"] for phrase in phrases[:place]])
+        )
+    return reasons
