@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoTokenizer
+
+from kp_transformers.modeling.features import SPAN_FEATURES, WORD_FEATURES, Reading
+from kp_transformers.modeling.lexicon import Lexicon
+from kp_transformers.modeling.passage import Passage
+from kp_transformers.modeling.reader import distinct_phrases
+from kp_transformers.modeling.spans import Spans, hash_phrases
+from kp_transformers.training.corpus import Corpus
+
+from ..tiny import DOCUMENTS, passage
+
+TWO = [
+    {
+        "title": "Graph Mining",
+        "abstract": "We like graph mining. A Markov chain helps.",
+        "keyphrases": ["Graph Mining", "Markov Chain"],
+    },
+    {"title": "", "abstract": "On mining and a Markov chain.", "keyphrases": ["graph-mining"]},
+]
+
+
+def lexicon_of(documents):
+    return Corpus(documents, 384).new_lexicon("", "", vocab_size=1000, num_phrase_vectors=1)
+
+
+@pytest.fixture(scope="module")
+def tokenizer(tiny_folder):
+    return AutoTokenizer.from_pretrained(tiny_folder)
+
+
+@given(st.text() | st.sampled_from(["<pad> <sep>", "<0x41>", "  a ,b\r\n", "▁x"]))
+def test_the_tokenizer_is_lossless(tokenizer, text):
+    assert tokenizer.decode(tokenizer(text)["input_ids"], skip_special_tokens=True) == text
+
+
+def test_a_known_word_is_one_id(tokenizer):
+    assert tokenizer.tokenize(" train a C++ classifier.") == [" train", " a", " C++", " classifier", "."]
+
+
+def test_the_inventory_pools_spellings_and_takes_the_case_of_running_text():
+    lexicon = Lexicon.unpack(lexicon_of(TWO).pack())
+    assert lexicon.phrases == ["graph mining", "Markov chain"]
+    assert lexicon.phrase_counts.tolist() == [2, 1]
+    assert lexicon.common_phrases.tolist() == [0]
+
+
+def test_counts():
+    spans = Spans(Passage.read("graph mining, Markov chain"))
+    rows = np.searchsorted(spans.keys, hash_phrases(distinct_phrases(["graph mining", "Markov chain"])))
+    assert lexicon_of(TWO).statistics(spans)[rows].tolist() == [[1, 2, 1, 1], [2, 1, 1, 1]]
+
+
+def test_leaving_a_document_out_equals_never_having_seen_it():
+    documents = DOCUMENTS + [DOCUMENTS[0] | {"keyphrases": ["anchor text", "harvest rate"]}] * 6
+    spans = Spans(passage(documents[0]))
+    left_out = lexicon_of(documents).statistics(spans, distinct_phrases(documents[0]["keyphrases"]))
+    assert left_out.any()
+    assert (left_out == lexicon_of(documents[1:]).statistics(spans)).all()
+
+
+def test_extending_keeps_ids_and_adds_phrases():
+    old = lexicon_of(TWO)
+    new = Corpus([{"title": "", "abstract": "Bees.", "keyphrases": ["apiculture", "graph mining"]}], 384).extend(old, 5)
+    assert new.phrases == [*old.phrases, "apiculture"]
+    assert new.phrase_counts.tolist() == [3, 1, 1]
+    assert new.common_phrases.tolist() == [0, 2]
+    assert new.word_keys == [*old.word_keys, "apicultur"]
+
+
+@given(st.text(max_size=40) | st.sampled_from([document["abstract"] for document in DOCUMENTS]))
+def test_features_are_finite_and_of_the_declared_width(fitted, text):
+    reading = Reading(Passage.read(text), fitted("SelfAttnKP+spans").lexicon)
+    words, spans = reading.word_features(), reading.span_features()
+    assert words.shape == (len(reading.passage), WORD_FEATURES)
+    assert spans.shape == (reading.candidates.sum(), SPAN_FEATURES)
+    assert np.isfinite(words).all()
+    assert np.isfinite(spans).all()

@@ -1,0 +1,163 @@
+import copy
+import itertools
+
+import numpy as np
+import pytest
+import torch
+
+from kp_transformers import KeyphraseGenerationPipeline
+from kp_transformers.modeling.layers_self_attn import sinusoids
+from kp_transformers.modeling.lexicon import START
+from kp_transformers.modeling.options_self_attn import SumParts
+from kp_transformers.modeling.reader import distinct_phrases
+from kp_transformers.modeling.search_self_attn import best_sequence
+from kp_transformers.modeling.similarity import Similarity
+from kp_transformers.modeling.spans import hash_words
+from kp_transformers.modeling.words import phrase_words
+
+from ..tiny import DOCUMENTS, TRANSFORMER_VARIANTS, keys, prepare, scope, texts
+
+
+def softmax(values):
+    return np.exp(values) / np.exp(values).sum(-1, keepdims=True)
+
+
+def test_positional_encodings():
+    expected = [[f(place / 10_000 ** (2 * i / 6)) for i in range(3) for f in (np.sin, np.cos)] for place in range(4)]
+    np.testing.assert_allclose(sinusoids(4, 6, torch.zeros(())), expected, atol=1e-6)
+
+
+@torch.no_grad()
+def test_the_papers_form_equals_its_equations(fitted):
+    model = copy.deepcopy(fitted("SelfAttnKP")).double()
+    w = {name: value.numpy() for name, value in model.state_dict().items()}
+    inputs = prepare(model, [DOCUMENTS[5]])
+
+    def linear(name, x):
+        return x @ w[f"{name}.weight"].T + w.get(f"{name}.bias", 0)
+
+    def norm(name, x):
+        return (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-5) * w[f"{name}.weight"] + w[
+            f"{name}.bias"
+        ]
+
+    def layer(name, x, z):
+        queries, (keys, values) = linear(f"{name}.query", x), np.split(linear(f"{name}.key_value", z), 2, axis=1)
+        heads = zip(*(np.split(matrix, 4, axis=1) for matrix in (queries, keys, values)), strict=True)
+        attended = np.hstack([softmax(q @ k.T / np.sqrt(k.shape[1])) @ v for q, k, v in heads])
+        x = norm(f"{name}.attention_norm", x + linear(f"{name}.output", attended))
+        hidden = np.maximum(linear(f"{name}.feed_forward.0", x), 0)
+        return norm(f"{name}.feed_forward_norm", x + linear(f"{name}.feed_forward.2", hidden))
+
+    def embed(ids):
+        return linear("word_projection", w["word_vectors.weight"][ids])
+
+    x = embed(inputs["word_ids"][0])
+    x = norm("input_norm", x + sinusoids(*x.shape, like=torch.zeros((), dtype=torch.double)).numpy() / 4)
+    z = layer("encoder.0", x, x)
+    s = layer("decoder.1", layer("decoder.0", embed(inputs["previous_ids"][0, 1]), z), z)
+    logits = linear("phrase_projection", w["phrase_vectors.weight"]) @ s.mean(0) + np.log(model.lexicon.phrase_counts)
+
+    actual = model.log_probabilities(model.encode(inputs), inputs["previous_ids"])[0, 1].exp()
+    np.testing.assert_allclose(actual, softmax(logits), rtol=1e-9)
+
+
+@pytest.mark.parametrize("variant", TRANSFORMER_VARIANTS)
+@torch.no_grad()
+def test_each_distribution_sums_to_one_over_distinct_keys(fitted, variant):
+    model = fitted(variant)
+    inputs = prepare(model, DOCUMENTS[3:7])
+    encoded = model.encode(inputs)
+    probabilities = model.log_probabilities(encoded, inputs["previous_ids"]).exp()
+    assert (probabilities * (encoded.options.hashes != 0)[:, None]).sum(-1) == pytest.approx(1, abs=1e-5)
+    for hashes in encoded.options.hashes:
+        assert len(hashes[hashes != 0].unique()) == (hashes != 0).sum()
+
+
+def test_a_wide_beam_equals_exhaustive_search():
+    table = torch.randn(2, 7, 6, generator=torch.Generator().manual_seed(1)).log_softmax(-1)  # row 6 is the first step
+    word_ids = torch.arange(6).expand(2, 6)[..., None]
+    barred = torch.tensor([[False] * 6, [False, True, False, False, False, False]])
+
+    def score(previous):
+        return table[torch.arange(2)[:, None], previous[..., 0]]
+
+    wide, greedy = (best_sequence(table[:, 6], barred, word_ids, score, beams, 4)[0] for beams in (360, 1))
+    for row in range(2):
+        sequences = itertools.permutations((~barred[row]).nonzero()[:, 0].tolist(), 4)
+        best = max(
+            sequences, key=lambda order, row=row: sum(table[row, a, b] for a, b in itertools.pairwise((6, *order)))
+        )
+        assert wide[row].tolist() == list(best)
+    assert not torch.equal(wide, greedy)
+
+
+@pytest.mark.parametrize("variant", TRANSFORMER_VARIANTS)
+@torch.no_grad()
+def test_scores_equal_teacher_forced_scores(fitted, variant):
+    model = copy.deepcopy(fitted(variant)).double()
+    document = DOCUMENTS[6]
+    found = KeyphraseGenerationPipeline(model)(document, search="sequential", diversity=0, top_k=6)
+    encoded = model.encode(prepare(model, [document]))
+    phrases = distinct_phrases(texts(found))
+    queries = [[START], *(model.reader.phrase_word_ids(words) for words in phrases[:-1])]
+    forced = [
+        model.log_probabilities(encoded, torch.as_tensor(query)[None, None])[0, 0][
+            encoded.options.hashes[0] == hash_words(words)
+        ]
+        .exp()
+        .item()
+        for query, words in zip(queries, phrases, strict=True)
+    ]
+    np.testing.assert_allclose([phrase["score"] for phrase in found], np.minimum.accumulate(forced), rtol=1e-9)
+
+
+def test_only_spans_can_name_an_unseen_phrase(fitted):
+    text = "We study Zürich802.11x."
+    assert "Zürich802.11x" in texts(
+        KeyphraseGenerationPipeline(fitted("SelfAttnKP+spans"))(text, kind="present", diversity=0)
+    )
+    assert KeyphraseGenerationPipeline(fitted("SelfAttnKP"))(text, kind="present") == []
+
+
+def test_a_candidate_beyond_the_shortlist_is_scored(fitted):
+    model = fitted("SelfAttnKP+spans")
+    tag = KeyphraseGenerationPipeline(model, search="single", diversity=0, kind="absent", top_k=100)
+    usual = tag(DOCUMENTS[0])
+    everything = tag(DOCUMENTS[0], candidates=model.lexicon.phrases)
+    assert len(everything) > len(usual) == model.config.shortlist_size
+    scores = dict(zip(keys(everything), (phrase["score"] for phrase in everything), strict=True))
+    assert [scores[key] for key in keys(usual)] == pytest.approx([phrase["score"] for phrase in usual], rel=1e-4)
+
+
+def test_a_sequence_survives_running_out_of_options(fitted):
+    model = fitted("SelfAttnKP+spans")
+    scopes = [
+        scope(model, document, kind="present") for document in ({"title": "", "abstract": "graph mining"}, DOCUMENTS[0])
+    ]
+    with torch.no_grad():
+        assert len(model.rank(scopes)[0].hashes) == 3
+
+
+def test_the_gradient_of_summing_parts(fitted):
+    inventory = fitted("SelfAttnKP+spans").reader.inventory
+    table = torch.randn(len(inventory["part_hashes"]), 1, dtype=torch.double, requires_grad=True)
+    assert torch.autograd.gradcheck(lambda table: SumParts.apply(table, inventory), table, fast_mode=True)
+
+
+def test_the_pretrained_encoder_is_cut_and_copied(encoder):
+    from transformers import AutoModel
+
+    from ..tiny import build
+
+    cut, whole = build("SelfAttnKP+spans+encoder", encoder).pretrained, AutoModel.from_pretrained(encoder)
+    assert len(cut.encoder.layer) == 1
+    assert all(torch.equal(tensor, whole.state_dict()[name]) for name, tensor in cut.state_dict().items())
+
+
+def test_similarity_is_the_cosine_of_mean_word_vectors(fitted):
+    lexicon = fitted("SelfAttnKP").lexicon
+    table = np.zeros((len(lexicon.word_spellings), 2))
+    table[[lexicon.word_keys.index(key) for key in ("web", "search", "text")]] = [[1, 0], [0, 1], [0.6, 0.8]]
+    one, other = (Similarity(lexicon, table).phrase_vector(phrase_words(text)) for text in ("Web search", "texts"))
+    assert one @ other == pytest.approx(1.4 / 2**0.5)
