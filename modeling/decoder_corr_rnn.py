@@ -126,7 +126,7 @@ class CorrRNNDecoder(nn.Module):
 
     def generate_logits(self, readout: Tensor) -> Tensor:
         """[..., output_vocab_size]: g of Eq. 11."""
-        return torch.as_tensor(self.generator(torch.tanh(self.readout(readout))))
+        return self.generator(torch.tanh(self.readout(readout)))
 
     def copy_logits(self, source: Source, readout: Tensor) -> Tensor:
         """[batch, beams or steps, words]: the exponent of Eq. 12."""

@@ -49,7 +49,7 @@ class Reading:
         vouched = (self.counts[:, Count.PRESENT_KEYPHRASE] > 0) | (self._acronyms[0] > 0)
         if self.wanted is not None:
             vouched |= find_sorted(self.wanted, spans.keys) >= 0
-        return np.asarray(spans.likely | (spans.whole & vouched[spans.key_of]))
+        return spans.likely | (spans.whole & vouched[spans.key_of])
 
     @functools.cached_property
     def _frequencies(self) -> np.ndarray:
@@ -83,7 +83,7 @@ class Reading:
             np.log((part + 0.3) / (np.maximum(in_text, part) + 3)) / 2 + 1.2,
             *np.log1p(self._acronyms),
         ]
-        return np.asarray(np.stack(columns, axis=1, dtype=np.float32) * (spans.keys != 0)[:, None])
+        return np.stack(columns, axis=1, dtype=np.float32) * (spans.keys != 0)[:, None]
 
     def word_features(self) -> np.ndarray:
         """[words, WORD_FEATURES]: of the word, of the pairs that it is in, and of the best spans around it."""
@@ -136,7 +136,7 @@ class Reading:
 
     def _cells(self, rows: np.ndarray | int, starts: np.ndarray) -> np.ndarray:
         """Key indices of grid cells that may lie one step outside the grid."""
-        return np.asarray(self._bordered_keys[rows + 1, starts + 1])
+        return self._bordered_keys[rows + 1, starts + 1]
 
     @functools.cached_property
     def _bordered_keys(self) -> np.ndarray:

@@ -28,7 +28,7 @@ class ConvolutionLayer(nn.Module):
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         values, gates = self.input(states).chunk(2, dim=-1)
         mixed = self.convolution((values * mask[..., None]).mT).mT
-        return torch.as_tensor(self.norm(states + self.output(mixed * nn.functional.silu(gates))))
+        return self.norm(states + self.output(mixed * nn.functional.silu(gates)))
 
 
 class Context(NamedTuple):
@@ -66,7 +66,7 @@ class AttentionLayer(nn.Module):
     def forward(self, states: Tensor, context: Context) -> Tensor:
         attended = nn.functional.scaled_dot_product_attention(self._split_heads(self.query(states)), *context)
         states = self.attention_norm(states + self.dropout(self.output(attended.transpose(1, 2).flatten(2))))
-        return torch.as_tensor(self.feed_forward_norm(states + self.dropout(self.feed_forward(states))))
+        return self.feed_forward_norm(states + self.dropout(self.feed_forward(states)))
 
     def weights(self, states: Tensor, context: Context) -> Tensor:
         """[batch, queries, words]: the attention that `forward` pays, averaged over heads."""

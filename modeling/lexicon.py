@@ -6,6 +6,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -65,7 +66,7 @@ class Lexicon:
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Lexicon":
-        arrays = safetensors.numpy.load(zlib.decompress(packed))
+        arrays: dict[str, Any] = safetensors.numpy.load(zlib.decompress(packed))
         return cls(**json.loads(arrays.pop("json").tobytes()), **arrays)
 
     @functools.cached_property
@@ -80,7 +81,7 @@ class Lexicon:
 
     @functools.cached_property
     def phrase_lengths(self) -> np.ndarray:
-        return np.asarray((self.phrase_words != PAD).sum(1))
+        return (self.phrase_words != PAD).sum(1)
 
     @functools.cached_property
     def spelled_lengths(self) -> np.ndarray:
@@ -97,7 +98,7 @@ class Lexicon:
 
     @property
     def phrase_hashes(self) -> np.ndarray:
-        return np.asarray(self.prefix_hashes[-1])
+        return self.prefix_hashes[-1]
 
     @functools.cached_property
     def _vocabulary(self) -> "HashIndex":
@@ -125,11 +126,11 @@ class Lexicon:
         counts = self.counts[rows] * (rows >= 0)[:, None]
         if leave_out is not None:
             counts = np.maximum(counts - count_document(spans, leave_out), 0)
-        return np.asarray(counts * is_worth_counting(counts, self.min_documents)[:, None])
+        return counts * is_worth_counting(counts, self.min_documents)[:, None]
 
 
 def is_worth_counting(counts: np.ndarray, min_documents: int) -> np.ndarray:
-    return np.asarray((counts[:, Count.IN_TEXT] >= min_documents) | (counts[:, Count.KEYPHRASE] > 0))
+    return (counts[:, Count.IN_TEXT] >= min_documents) | (counts[:, Count.KEYPHRASE] > 0)
 
 
 class HashIndex:

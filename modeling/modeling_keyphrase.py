@@ -190,7 +190,7 @@ class KeyphraseModel(CardUploader, PreTrainedModel, GenerationMixin):
         if self.training and self.config.word_dropout:
             dropped = torch.rand(word_ids.shape, device=word_ids.device) < self.config.word_dropout
             word_ids = word_ids.masked_fill(dropped & (word_ids != PAD), UNKNOWN)
-        return torch.as_tensor(self.word_vectors(word_ids))
+        return self.word_vectors(word_ids)
 
     def to_device(self, inputs: Tensors) -> Tensors:
         return {
@@ -202,9 +202,10 @@ class KeyphraseModel(CardUploader, PreTrainedModel, GenerationMixin):
         """As for any model, but a checkpoint that lacks weights is refused and not filled in at random."""
         wants_report = kwargs.pop("output_loading_info", False)
         try:
-            model, report = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
+            loaded: Any = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
         except SafetensorError as error:
             raise OSError(f"The checkpoint {name} is damaged: model.safetensors cannot be read ({error}).") from error
+        model, report = loaded
         if report["missing_keys"]:
             raise OSError(f"The checkpoint {name} is damaged: it lacks {', '.join(sorted(report['missing_keys']))}.")
         return (model, report) if wants_report else model

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +19,7 @@ from .reader_self_attn import SelfAttnKPReader
 from .scope import Ranking, Scope
 from .search_self_attn import allowed_entries, search
 
+Layers = Any  # an nn.ModuleList of AttentionLayer, which the type checker cannot express
 _MOST_WANTED = 512  # absent phrases beyond the shortlist that a constraint can have scored
 
 
@@ -51,8 +52,8 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         self.input_norm = nn.LayerNorm(size)
         self.dropout = nn.Dropout(config.dropout)
         self.convolutions = nn.ModuleList(ConvolutionLayer(size) for _ in range(config.num_convolution_layers))
-        self.encoder = nn.ModuleList(AttentionLayer(config) for _ in range(config.num_encoder_layers))
-        self.decoder = nn.ModuleList(AttentionLayer(config) for _ in range(config.num_decoder_layers))
+        self.encoder: Layers = nn.ModuleList(AttentionLayer(config) for _ in range(config.num_encoder_layers))
+        self.decoder: Layers = nn.ModuleList(AttentionLayer(config) for _ in range(config.num_decoder_layers))
         self.phrase_vectors = nn.Embedding(config.num_phrase_vectors, config.embedding_size)
         if config.use_spans:
             self.span_options = SpanOptions(config)
@@ -81,12 +82,12 @@ class SelfAttnKPForGeneration(KeyphraseModel):
             states = states + self.feature_projection(inputs["word_features"].to(words.dtype))
         if self.config.pretrained_encoder:
             states = states + self.pretrained_projection(self._read_pieces(inputs))
-        states = self.dropout(self.input_norm(states + sinusoids(*states.shape[1:], like=states) / 4))
+        states = self.dropout(self.input_norm(states + sinusoids(states.shape[1], states.shape[2], like=states) / 4))
         for layer in self.convolutions:
             states = layer(states, inputs["word_mask"])
         for layer in self.encoder:
             states = layer(states, layer.context(states, inputs["word_mask"]))
-        return torch.as_tensor(states)
+        return states
 
     def _read_pieces(self, inputs: Tensors) -> Tensor:
         """The pretrained encoder's output, averaged over each word's pieces."""
@@ -96,7 +97,7 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         groups = (owners + slots * torch.arange(len(ids), device=ids.device)[:, None]).flatten()
         sums = pieces.new_zeros(len(ids) * slots, pieces.shape[-1]).index_add_(0, groups, pieces.flatten(0, 1))
         counts = pieces.new_zeros(len(ids) * slots).index_add_(0, groups, pieces.new_ones(len(groups)))
-        return torch.as_tensor((sums / counts.clamp(min=1)[:, None]).unflatten(0, (len(ids), slots))[:, 1:])
+        return (sums / counts.clamp(min=1)[:, None]).unflatten(0, (len(ids), slots))[:, 1:]
 
     def decode(self, contexts: list[Context], previous_ids: Tensor) -> Tensor:
         """[batch, queries, hidden_size] from the words of the previous phrases, [batch, queries, length]."""
@@ -104,7 +105,7 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         for layer, context in zip(self.decoder, contexts, strict=True):
             states = layer(states, context)
         mask = (previous_ids != PAD)[..., None]
-        return torch.as_tensor((states.unflatten(1, previous_ids.shape[1:]) * mask).sum(2) / mask.sum(2).clamp(min=1))
+        return (states.unflatten(1, previous_ids.shape[1:]) * mask).sum(2) / mask.sum(2).clamp(min=1)
 
     def encode(self, inputs: Tensors, wanted_entries: Tensor | None = None) -> Encoded:
         """`wanted_entries` marks inventory phrases that need scores even where the shortlist lacks them."""

@@ -114,7 +114,7 @@ class InventoryOptions(nn.Module):
         """[batch, embedding_size]: what the text is about, in the space of the word vectors."""
         weights = self.salience(states)[..., 2].masked_fill(~mask, MASKED).softmax(-1)
         summary = (weights[:, None] @ words)[:, 0]
-        return torch.as_tensor(summary + self.topic(torch.cat([query, summary], dim=-1)))
+        return summary + self.topic(torch.cat([query, summary], dim=-1))
 
     def score_all(
         self, inventory: Tensors, inputs: Tensors, states: Tensor, query: Tensor, affinities: tuple[Tensor, Tensor]
@@ -147,7 +147,7 @@ class InventoryOptions(nn.Module):
 
     def _prior(self, counts: Tensor, lengths: Tensor) -> Tensor:
         features = self._entry_features(counts, lengths)
-        return torch.as_tensor(self.prior(features)[..., 0] + 2 * features[..., 0])
+        return self.prior(features)[..., 0] + 2 * features[..., 0]
 
     def _entry_features(self, counts: Tensor, lengths: Tensor) -> Tensor:
         counts = counts.to(self.prior.weight.dtype)[..., None]

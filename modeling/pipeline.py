@@ -9,6 +9,7 @@ from transformers import Pipeline
 
 from .constraints import Request
 from .documents import Document, as_document
+from .modeling_keyphrase import KeyphraseModel
 from .saving import CardUploader
 from .selection import Keyphrase
 from .tagging import tag
@@ -39,13 +40,16 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         batch_size: windows of text that the model reads at once.
     """
 
-    _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
-    _load_tokenizer = False  # the model holds its own, so any checkpoint or model object is enough
+    model: KeyphraseModel
+    # The model holds its own tokenizer, so a checkpoint or a model object is all that is needed.
+    _load_tokenizer = _load_processor = _load_image_processor = False  # type: ignore[assignment]
+    _load_video_processor = _load_feature_extractor = False  # type: ignore[assignment]
 
     def __init__(self, model: Any, tokenizer: Any = None, **kwargs: Any) -> None:
         if kwargs.get("device") is None and not torch.cuda.is_available() and not hasattr(model, "hf_device_map"):
             kwargs["device"] = model.device  # and not Apple's GPU, on which the search is untested
-        super().__init__(model, tokenizer or wrap_tokenizer(model.lexicon.tokenizer_json), **kwargs)
+        tokenizer = tokenizer or wrap_tokenizer(model.lexicon.tokenizer_json)
+        super().__init__(model, tokenizer, **kwargs)
         self.request = Request().update(**self._forward_params, batch_size=self._batch_size)
 
     def __call__(self, inputs: Any, **arguments: Any) -> Any:  # type: ignore[override]

@@ -76,7 +76,7 @@ class SelfAttnKPReader(Reader):
         """[phrases, LONGEST_PHRASE - 1]: each pair of neighbouring words in the inventory, or 0."""
         words = self.lexicon.phrase_words
         hashes = self.lexicon.word_hashes[words]
-        return np.asarray((hashes[:, :-1] * HASH_BASE + hashes[:, 1:]) * (words[:, 1:] != PAD))
+        return (hashes[:, :-1] * HASH_BASE + hashes[:, 1:]) * (words[:, 1:] != PAD)
 
     @functools.cached_property
     def _part_hashes(self) -> np.ndarray:

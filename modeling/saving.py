@@ -35,5 +35,6 @@ class CardUploader:
     def _upload_modified_files(
         self, working_dir: str | os.PathLike[str], repo_id: str, *args: Any, **kwargs: Any
     ) -> Any:
-        build_card(getattr(self, "model", self).config, repo_id).save(Path(working_dir) / CARD_FILE)  # type: ignore[attr-defined]
+        model: Any = getattr(self, "model", self)  # a pipeline has one
+        build_card(model.config, repo_id).save(Path(working_dir) / CARD_FILE)
         return super()._upload_modified_files(working_dir, repo_id, *args, **kwargs)  # type: ignore[misc]

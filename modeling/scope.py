@@ -40,14 +40,14 @@ class Scope:
     @functools.cached_property
     def present(self) -> np.ndarray:
         """The sorted hashes of the allowed present phrases."""
-        return np.asarray(self.reading.spans.hashes[self._present_cells])
+        return self.reading.spans.hashes[self._present_cells]
 
     def present_word_hashes(self) -> np.ndarray:
         """[present, LONGEST_PHRASE], padded with 0."""
         rows, starts = self._present_cells
         columns = np.arange(LONGEST_PHRASE)
         hashes = self.reading.passage.hashes.take(starts[:, None] + columns, mode="clip")
-        return np.asarray(hashes * (columns <= rows[:, None]))
+        return hashes * (columns <= rows[:, None])
 
     @functools.cached_property
     def not_absent(self) -> np.ndarray:

@@ -49,9 +49,9 @@ class Selection:
             self.request.diversity or 0.0, self.finder, self.similarity, dict(zip(hashes, scores, strict=True))
         )
         seen: set[str] = set()
-        for phrase in self.given:
-            diversity.add(phrase)
-            seen |= phrase.identities
+        for earlier in self.given:
+            diversity.add(earlier)
+            seen |= earlier.identities
 
         resolve = functools.cache(functools.partial(self._resolve, ranking))
         queue = [(-score, place, -1) for place, score in enumerate(scores)]  # sorted, and so a heap

@@ -28,4 +28,4 @@ class Similarity:
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9))
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)

@@ -5,7 +5,7 @@ import os
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import datasets
 import regex
@@ -18,7 +18,7 @@ from .columns import Columns, choose_columns, missing_columns, read_document
 from .formats import SUFFIXES, suffix_of
 from .inputs import ReadingOptions, Row, find_inputs, numbered_rows
 
-Source = str | os.PathLike[str] | Dataset | Sequence[str | os.PathLike[str] | Dataset]
+Source: TypeAlias = str | os.PathLike[str] | Dataset | Sequence[str | os.PathLike[str] | Dataset]
 FEATURES = Features(
     {"id": Value("string"), "title": Value("string"), "abstract": Value("string"), "keyphrases": List(Value("string"))}
 )

@@ -27,7 +27,7 @@ def score_document(
 
     scores = {"repeats": repeat_rate(present[:10])} if present else {}
     if present_gold or protocol.count_empty:
-        for name, k in [*((k, k) for k in protocol.k), ("o", len(present_gold))]:
+        for name, k in [*((str(k), k) for k in protocol.k), ("o", len(present_gold))]:
             scores |= _precision_recall_f1("present", name, present[:k], present_gold, k, protocol)
         scores |= {f"present_ndcg@{k}": alpha_ndcg(present, present_gold, k, protocol.ideal) for k in protocol.k}
     if absent_gold or protocol.count_empty:
@@ -36,7 +36,7 @@ def score_document(
             scores[f"absent_ndcg@{k}"] = alpha_ndcg(absent, absent_gold, k, protocol.ideal)
     if gold or protocol.count_empty:
         top_ten = (predicted if mixed is None else distinct_stems(mixed))[:10]
-        scores |= _precision_recall_f1("mixed", 10, top_ten, gold, 10, protocol)
+        scores |= _precision_recall_f1("mixed", "10", top_ten, gold, 10, protocol)
     return scores
 
 
@@ -92,7 +92,7 @@ def _split(phrases: list[Stems], text: Stems, drop_substrings: bool) -> tuple[li
 
 
 def _precision_recall_f1(
-    kind: str, name: int | str, top: list[Stems], gold: list[Stems], k: int, protocol: Protocol
+    kind: str, name: str, top: list[Stems], gold: list[Stems], k: int, protocol: Protocol
 ) -> Scores:
     hits = len(set(top) & set(gold))
     precision, recall = _ratio(hits, k if protocol.pad else len(top)), _ratio(hits, len(gold))

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from transformers import PreTrainedModel
+
 from ..files import replacing
 from ..loading import SHIPPED, Name, load_pipeline
 from ..modeling.constraints import Request
@@ -43,13 +45,9 @@ def explain(
         model: a shipped name, a folder, a Hub id, a model or a pipeline.
         arguments: those of the pipeline.
     """
-    if isinstance(model, str | os.PathLike):
-        model = load_pipeline(model)
-    tagger = (
-        model
-        if callable(getattr(model, "preprocess", None))
-        else KeyphraseGenerationPipeline(model, device=model.device)
-    )
+    tagger: Any = load_pipeline(model) if isinstance(model, str | os.PathLike) else model
+    if isinstance(model, PreTrainedModel):
+        tagger = KeyphraseGenerationPipeline(model, device=model.device)
     parsed = as_document(document)
     request = tagger.request.update(**arguments)
     passage = Passage.read(parsed.body, parsed.title)

@@ -5,7 +5,7 @@ from typing import Any
 from tqdm.auto import tqdm
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ..loading import load_model
+from ..loading import Name, load_model
 from ..modeling.modeling_keyphrase import KeyphraseModel
 from .corpus import Corpus
 from .examples import Examples
@@ -17,7 +17,7 @@ _TOKENIZER_WORDS = 20_000
 
 
 def new_model(recipe: Recipe, examples: Examples) -> KeyphraseModel:
-    config = AutoConfig.for_model(recipe.model_type, **recipe.config)
+    config = AutoConfig.for_model(str(recipe.model_type), **recipe.config)
     encoder, piece_tokenizer_json = None, ""
     if recipe.encoder:
         encoder = _cut_encoder(recipe.encoder, recipe.encoder_layers)
@@ -39,7 +39,7 @@ def new_model(recipe: Recipe, examples: Examples) -> KeyphraseModel:
     return model
 
 
-def adapted_model(name: str, recipe: Recipe, examples: Examples) -> KeyphraseModel:
+def adapted_model(name: Name, recipe: Recipe, examples: Examples) -> KeyphraseModel:
     model = load_model(name, **recipe.config)
     corpus = _count(examples, model.config.window_size)
     lexicon, promoted = corpus.promote_words(model.lexicon, model.config.writable_words)

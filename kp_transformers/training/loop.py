@@ -81,7 +81,7 @@ class Loop:
 
     def _losses(self, share: Share) -> torch.Tensor:
         inputs = send_to_device(share.inputs, self.accelerator.device, non_blocking=True)
-        return torch.as_tensor(self.model(prepared=inputs).document_losses)
+        return self.model(prepared=inputs).document_losses
 
     def _step(self, share: Share) -> float:
         step, processes = self.progress.step, self.accelerator.num_processes
