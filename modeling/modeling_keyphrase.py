@@ -64,6 +64,8 @@ class KeyphraseModel(CardUploader, PreTrainedModel, GenerationMixin):
 
     def __init__(self, config: KeyphraseConfig) -> None:
         super().__init__(config)
+        # The stock one is marked as derived from the model's config, and so would lose our settings when it is loaded.
+        self.generation_config = GenerationConfig()
         self.word_vectors = nn.Embedding(config.vocab_size, config.embedding_size)
         self.register_buffer("packed_lexicon", torch.zeros(config.lexicon_size, dtype=torch.uint8))
         self._reader: Reader | None = None
@@ -78,8 +80,8 @@ class KeyphraseModel(CardUploader, PreTrainedModel, GenerationMixin):
         """[batch], from the reader's inputs and targets."""
         raise NotImplementedError
 
-    def rank(self, scopes: Sequence[Scope]) -> list[Ranking]:
-        """Search a batch of windows that share one request."""
+    def rank(self, scopes: Sequence[Scope], inputs: Tensors) -> list[Ranking]:
+        """Search a batch of windows that share one request. `inputs` are the reader's, for the same windows."""
         raise NotImplementedError
 
     def attention(self, scope: Scope, phrases: Phrases) -> list[Attention]:

@@ -1,3 +1,4 @@
+import logging
 import os
 import tempfile
 
@@ -76,8 +77,9 @@ def tag(request):
 
 
 @pytest.fixture
-def cli(capfd):
+def cli(capfd, monkeypatch):
     """Runs the command line in this process, and returns its exit status, output and messages."""
+    monkeypatch.setattr(logging.getLogger("kp_transformers"), "handlers", [])  # its stream closes with the test
 
     def run(*arguments):
         capfd.readouterr()

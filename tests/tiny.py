@@ -12,8 +12,8 @@ from kp_transformers.modeling.passage import Passage
 from kp_transformers.modeling.scope import Scope
 from kp_transformers.modeling.tagging import complete
 from kp_transformers.training.building import new_model
-from kp_transformers.training.examples import Examples
 from kp_transformers.training.recipes import get_recipe
+from kp_transformers.training.training_data import TrainingData
 
 ROOT = Path(__file__).parents[1]
 TRAIN, VALID = ROOT / "examples/train.jsonl", ROOT / "examples/valid.jsonl"
@@ -48,7 +48,7 @@ def build(variant, encoder=None, documents=DOCUMENTS, **settings):
     name, small = VARIANTS[variant]
     recipe = get_recipe(name).override(**small | settings, encoder=encoder if "encoder" in variant else None)
     torch.manual_seed(0)
-    return new_model(recipe, Examples(Dataset.from_list(documents), recipe.max_phrases)).eval()
+    return new_model(recipe, TrainingData(Dataset.from_list(documents), VALID, None, recipe.max_phrases)).eval()
 
 
 def passage(document):
@@ -89,6 +89,10 @@ def fit(model, documents):
 
 def scope(model, document, given=(), **arguments):
     return Scope(passage(document), model.lexicon, complete(Request().update(**arguments), model), given)
+
+
+def rank(model, scopes):
+    return model.rank(scopes, model.reader.inputs([scope.reading for scope in scopes]))
 
 
 def texts(phrases):

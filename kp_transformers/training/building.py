@@ -2,21 +2,16 @@
 
 from typing import Any
 
-from tqdm.auto import tqdm
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ..loading import Name, load_model
 from ..modeling.modeling_keyphrase import KeyphraseModel
-from .corpus import Corpus
-from .examples import Examples
 from .recipes import Recipe
-from .tokenizer import train_tokenizer
+from .training_data import TrainingData
 from .word_vectors import load_word_vectors
 
-_TOKENIZER_WORDS = 20_000
 
-
-def new_model(recipe: Recipe, examples: Examples) -> KeyphraseModel:
+def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
     config = AutoConfig.for_model(str(recipe.model_type), **recipe.config)
     encoder, piece_tokenizer_json = None, ""
     if recipe.encoder:
@@ -24,10 +19,8 @@ def new_model(recipe: Recipe, examples: Examples) -> KeyphraseModel:
         config.pretrained_encoder = encoder.config.to_diff_dict()
         piece_tokenizer_json = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer.to_str()
 
-    texts = (f"{document['title']} {document['abstract']}" for document in examples.documents())
-    tokenizer_json = train_tokenizer(texts, _TOKENIZER_WORDS).to_str()
-    lexicon = _count(examples, config.window_size).new_lexicon(
-        tokenizer_json, piece_tokenizer_json, config.vocab_size, config.num_phrase_vectors
+    lexicon = data.corpus(config.window_size).new_lexicon(
+        data.tokenizer_json, piece_tokenizer_json, config.vocab_size, config.num_phrase_vectors
     )
     config.fit_lexicon(len(lexicon.word_spellings), len(lexicon.common_phrases))
     model: KeyphraseModel = AutoModel.from_config(config)
@@ -39,9 +32,9 @@ def new_model(recipe: Recipe, examples: Examples) -> KeyphraseModel:
     return model
 
 
-def adapted_model(name: Name, recipe: Recipe, examples: Examples) -> KeyphraseModel:
+def adapted_model(name: Name, recipe: Recipe, data: TrainingData) -> KeyphraseModel:
     model = load_model(name, **recipe.config)
-    corpus = _count(examples, model.config.window_size)
+    corpus = data.corpus(model.config.window_size)
     lexicon, promoted = corpus.promote_words(model.lexicon, model.config.writable_words)
     model.adopt_lexicon(corpus.extend(lexicon, model.config.num_phrase_vectors), promoted)
     return model
@@ -57,10 +50,3 @@ def _cut_encoder(name: str, layers: int) -> Any:
     cut.pooler = None
     cut.load_state_dict(whole.state_dict(), strict=False)
     return cut
-
-
-def _count(examples: Examples, window_size: int) -> Corpus:
-    progress = tqdm(
-        examples.documents(), desc="Counting phrases", total=examples.num_documents, unit="doc", disable=None
-    )
-    return Corpus(progress, window_size)

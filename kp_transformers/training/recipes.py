@@ -10,9 +10,18 @@ from huggingface_hub.dataclasses import type_validator
 from ..modeling.configuration_corr_rnn import CorrRNNConfig
 from ..modeling.configuration_keyphrase import KeyphraseConfig
 from ..modeling.configuration_self_attn import SelfAttnKPConfig
+from ..modeling.constraints import Request
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _POSITIVE = ("batch_size", "epochs", "max_steps", "eval_every", "save_every", "patience", "max_phrases", "time_limit")
+_GENERATION = {
+    "search": str,
+    "num_beams": int,
+    "diversity": float,
+    "sequence_length": int,
+    "min_evidence": float,
+    "known_absent_only": bool,
+}
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,7 @@ class Recipe:
 
     model_type: str | None = None  # None fine-tunes whichever model it is given
     config: dict[str, Any] = field(default_factory=dict)
+    generation: dict[str, Any] = field(default_factory=dict)
     word_vectors: str | None = None
     encoder: str | None = None
     encoder_layers: int = 1
@@ -48,21 +58,26 @@ class Recipe:
     lower_case: float = 0.0
 
     def override(self, **settings: Any) -> "Recipe":
-        """A copy with other values for the recipe's own fields or for those of the model's config."""
-        own = {
-            name: hint for name, hint in typing.get_type_hints(Recipe).items() if name not in ("model_type", "config")
-        }
+        """A copy with other values for the recipe's own fields, the model's config or its generation config."""
+        grouped = ("model_type", "config", "generation")
+        own = {name: hint for name, hint in typing.get_type_hints(Recipe).items() if name not in grouped}
         if settings.get("encoder") and self.model_type != SelfAttnKPConfig.model_type:
             raise ValueError("encoder: only a new self-attn model takes a pretrained encoder.")
-        hints = own | _config_hints(self.model_type)
+        of_config = _config_hints(self.model_type)
+        hints = own | of_config | _GENERATION
         for name, value in settings.items():
             if name not in hints:
                 close = difflib.get_close_matches(name, hints, n=1)
                 advice = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(sorted(hints))}."
                 raise ValueError(f"This recipe has no setting {name!r}. {advice}")
             _check(name, value, hints[name])
-        config = self.config | {name: value for name, value in settings.items() if name not in own}
-        return replace(self, config=config, **{name: value for name, value in settings.items() if name in own})
+        Request().update(**{name: settings.get(name) for name in ("search", "num_beams", "diversity")})
+
+        def among(names: dict[str, Any]) -> dict[str, Any]:
+            return {name: value for name, value in settings.items() if name in names}
+
+        config, generation = self.config | among(of_config), self.generation | among(_GENERATION)
+        return replace(self, config=config, generation=generation, **among(own))
 
 
 def _config_hints(model_type: str | None) -> dict[str, Any]:

@@ -10,20 +10,21 @@ from typing import Any
 
 import torch
 
-from ..data.documents import Source, load_documents
+from ..data.documents import Source
 from ..hub.export import export_checkpoint
 from ..hub.record import record_training
-from ..loading import load_model, register
+from ..loading import Name, load_model, register
 from ..modeling.modeling_keyphrase import KeyphraseModel
 from ..processes import make_accelerator
 from .building import adapted_model, new_model
-from .examples import Examples
 from .loop import Loop
 from .recipes import Recipe, get_recipe
 from .state import STATE_FILE, Progress, State
+from .training_data import TrainingData
 
 logger = logging.getLogger(__name__)
 _FREE_ON_RESUMING = {
+    "generation",
     "epochs",
     "max_steps",
     "decay_share",
@@ -56,34 +57,49 @@ def train(
         credit: who made the training data, and its terms, for the model card.
         settings: overrides of the recipe and of the model's config. `time_limit` is in minutes.
     """
-    register()
     started = time.monotonic()
-    folder = Path(output)
     chosen = _choose(recipe, start_from is not None).override(**settings)
+    with make_accelerator().main_process_first():
+        data = TrainingData(train, valid, test, chosen.max_phrases)
+    run_recipe(chosen, data, Path(output), started, recipe_name=recipe, start_from=start_from, credit=credit)
+    return load_model(Path(output))
+
+
+def run_recipe(
+    recipe: Recipe,
+    data: TrainingData,
+    folder: Path,
+    started: float,
+    recipe_name: str,
+    start_from: Name | None = None,
+    credit: str | None = None,
+) -> None:
+    """The recipe's time limit counts from `started`, on the monotonic clock."""
+    register()
     accelerator = make_accelerator()
+    identity = {name: value for name, value in asdict(recipe).items() if name not in _FREE_ON_RESUMING}
+    identity |= {"training data": data.training.fingerprint, "validation data": data.validation.fingerprint}
     with accelerator.main_process_first():
-        examples = _examples(train, valid, test, chosen)
-        identity = {name: value for name, value in asdict(chosen).items() if name not in _FREE_ON_RESUMING}
-        identity |= {"training data": examples[0].fingerprint, "validation data": examples[1].fingerprint}
-        state = _resume(folder, identity) or _begin(folder, identity, chosen, examples[0], start_from)
+        state = _resume(folder, identity) or _begin(folder, identity, recipe, data, start_from)
+    for name, value in recipe.generation.items():
+        setattr(state.model.generation_config, name, value)
 
     def keep_best() -> None:
         record_training(
             state.model.config,
-            asdict(chosen),
-            recipe=recipe,
+            asdict(recipe),
+            recipe=recipe_name,
             start_from=start_from,
             credit=credit,
-            documents=examples[0].num_documents,
+            documents=data.training.num_documents,
             steps=state.progress.step,
             validation_loss=state.progress.best_loss,
         )
         export_checkpoint(state.model, folder)
 
-    deadline = started + 60 * (chosen.time_limit or math.inf)
-    Loop(state, chosen, examples, accelerator, folder, keep_best).run(deadline)
+    deadline = started + 60 * (recipe.time_limit or math.inf)
+    Loop(state, recipe, (data.training, data.validation), accelerator, folder, keep_best).run(deadline)
     accelerator.wait_for_everyone()
-    return load_model(folder)
 
 
 def _choose(name: str, is_fine_tuning: bool) -> Recipe:
@@ -91,30 +107,8 @@ def _choose(name: str, is_fine_tuning: bool) -> Recipe:
     if recipe.model_type is None and not is_fine_tuning:
         raise ValueError(f"The recipe {name!r} needs a model to start from (--from, or start_from in Python).")
     if is_fine_tuning and recipe.model_type is not None:
-        return replace(recipe, model_type=None, config={}, encoder=None, word_vectors=None)
+        return replace(recipe, model_type=None, config={}, generation={}, encoder=None, word_vectors=None)
     return recipe
-
-
-def _examples(train: Source, valid: Source, test: Source | None, recipe: Recipe) -> tuple[Examples, Examples]:
-    held_out = [load_documents(valid, split="validation", labelled=True)]
-    if test is not None:
-        held_out.append(load_documents(test, split="test"))
-    training = Examples(load_documents(train, labelled=True), recipe.max_phrases, held_out)
-    validation = Examples(held_out[0], recipe.max_phrases)
-    logger.info(
-        "Training on %d documents. Dropped %d that are also in the validation or test data, "
-        "and %d without text or keyphrases.",
-        training.num_documents,
-        training.overlapping,
-        training.unlabelled,
-    )
-    if not len(training):
-        raise ValueError(
-            "No training document is left: each lacks text or keyphrases, or is in the validation or test data."
-        )
-    if not len(validation):
-        raise ValueError("No validation document has both text and keyphrases.")
-    return training, validation
 
 
 def _resume(folder: Path, identity: dict[str, Any]) -> State | None:
@@ -128,17 +122,13 @@ def _resume(folder: Path, identity: dict[str, Any]) -> State | None:
 
 
 def _begin(
-    folder: Path,
-    identity: dict[str, Any],
-    recipe: Recipe,
-    examples: Examples,
-    start_from: str | os.PathLike[str] | None,
+    folder: Path, identity: dict[str, Any], recipe: Recipe, data: TrainingData, start_from: Name | None
 ) -> State:
     if (folder / "config.json").exists():
         raise ValueError(f"{folder} already holds a model, which training would overwrite. Choose a new output folder.")
     folder.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(recipe.seed)
-    model = new_model(recipe, examples) if start_from is None else adapted_model(start_from, recipe, examples)
+    model = new_model(recipe, data) if start_from is None else adapted_model(start_from, recipe, data)
     state = State(model, Progress(identity))
     state.save(folder)
     return state

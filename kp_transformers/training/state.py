@@ -7,7 +7,7 @@ from typing import Any
 
 import safetensors.torch
 import torch
-from transformers import AutoConfig, AutoModel
+from transformers import AutoConfig, AutoModel, GenerationConfig
 
 from ..files import replacing
 from ..modeling.modeling_keyphrase import KeyphraseModel
@@ -41,6 +41,7 @@ class State:
         header = {
             "version": STATE_VERSION,
             "config": self.model.config.to_diff_dict(),
+            "generation": self.model.generation_config.to_diff_dict(),
             "progress": asdict(self.progress),
         }
         with replacing(folder / STATE_FILE) as draft:
@@ -59,6 +60,7 @@ class State:
         if header["version"] > STATE_VERSION:
             raise ValueError(f"{folder / STATE_FILE} was saved by a later release. Upgrade kp_transformers.")
         state = cls(AutoModel.from_config(AutoConfig.for_model(**header["config"])), Progress(**header["progress"]))
+        state.model.generation_config = GenerationConfig.from_dict(header["generation"])
         state.model.load_state_dict({name[1]: tensor for name, tensor in tensors.items() if name[0] == "model"})
         for name, tensor in tensors.items():
             if name[0] == "optimizer":

@@ -67,6 +67,7 @@ def test_the_papers_recipe_has_the_settings_of_section_4_1():
         ({"use_copy": "no"}, "use_copy"),
         ({"phrase_order": "sorted"}, "phrase_order"),
         ({"encoder": "bert"}, "encoder"),
+        ({"search": "greedy"}, "search"),
     ],
 )
 def test_a_wrong_setting_is_named(settings, message):
@@ -111,6 +112,14 @@ def test_a_resumed_run_equals_an_unbroken_one(recipe, tmp_path):
     torch.testing.assert_close(state_of(tmp_path / "broken"), state_of(tmp_path / "whole"), rtol=0, atol=0)
     with pytest.raises(ValueError, match="holds a run with other seed, training data"):
         train(recipe, Dataset.from_list(DOCUMENTS[1:]), VALID, tmp_path / "broken", seed=1, **settings)
+
+
+def test_generation_settings_reach_the_checkpoint_and_outlast_a_resumed_fine_tuning(tmp_path):
+    train("corr-rnn", TRAIN, VALID, tmp_path / "base", **RUNS["corr-rnn"], num_beams=7, min_evidence=0.25)
+    for _ in range(2):
+        tuned = train("fine-tune", TRAIN, VALID, tmp_path / "tuned", start_from=tmp_path / "base", time_limit=1e-6)
+    for model in (tuned, State.load(tmp_path / "tuned").model):
+        assert (model.generation_setting("num_beams"), model.generation_setting("min_evidence")) == (7, 0.25)
 
 
 def test_a_killed_run_goes_on_to_the_same_weights(cli, tmp_path):
@@ -192,7 +201,7 @@ def test_transformers_trainer(model, tmp_path):
     model.save_pretrained(tmp_path / "base")
     model, tokenizer = AutoModel.from_pretrained(tmp_path / "base"), AutoTokenizer.from_pretrained(tmp_path / "base")
     arguments = TrainingArguments(
-        tmp_path, max_steps=6, learning_rate=0.01, remove_unused_columns=False, report_to=[], use_cpu=True
+        tmp_path, max_steps=6, learning_rate=0.001, remove_unused_columns=False, report_to=[], use_cpu=True
     )
     documents = load_documents(TRAIN).select(range(4, 12))
     trainer = Trainer(model, arguments, KeyphraseCollator(tokenizer), documents, documents, processing_class=tokenizer)
