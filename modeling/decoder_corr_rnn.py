@@ -23,6 +23,12 @@ class Source(NamedTuple):
     tokens: Tensor  # [batch, words]
     initial: Tensor  # [batch, 1, hidden_size]: s_0
 
+    def part(self, rows: slice, words: int) -> "Source":
+        """Some of the documents, none of which is longer than `words`."""
+        states, attention_keys, copy_keys = (tensor[rows, :words] for tensor in self[:3])
+        padding, tokens = self.padding[rows, :, :words], self.tokens[rows, :words]
+        return Source(states, attention_keys, copy_keys, padding, tokens, self.initial[rows])
+
 
 class Memory(NamedTuple):
     """What passes from step to step and from phrase to phrase."""

@@ -84,7 +84,7 @@ class CorrRNNForKeyphraseGeneration(KeyphraseModel):
         state, memory = source.initial, self.decoder.empty_memory(source)
         for time, active in enumerate((previous_ids != PAD).sum(0).clamp(min=1).tolist()):
             if active < len(state):
-                source = Source(*(tensor[:active] for tensor in source))
+                source = source.part(slice(active), source.tokens.shape[1])
                 state, memory = state[:active], Memory(*(tensor[:active] for tensor in memory))
             restart = starts[:active, time, None]
             if self.config.restart_coverage:
@@ -120,9 +120,9 @@ class CorrRNNForKeyphraseGeneration(KeyphraseModel):
         phrases = (inputs["previous_ids"] == START).sum(1)
         return -self.target_log_probabilities(inputs).sum(1) / phrases.clamp(min=1)
 
-    def start_search(self, scopes: Sequence[Scope]) -> Search:
+    def start_search(self, scopes: Sequence[Scope], source: Source | None = None) -> Search:
         """A search that has read each scope's given phrases."""
-        source = self.encode(self.to_device(self.reader.inputs([scope.reading for scope in scopes])))
+        source = source or self.encode(self.to_device(self.reader.inputs([scope.reading for scope in scopes])))
         rules = Rules(scopes, self.reader, self.device, self.generation_setting("known_absent_only"))
         search = Search(self.decoder, self.word_vectors, source, rules)
         if any(scope.given for scope in scopes):
@@ -130,18 +130,20 @@ class CorrRNNForKeyphraseGeneration(KeyphraseModel):
                 pass
         return search
 
-    def rank(self, scopes: Sequence[Scope]) -> list[Ranking]:
-        request = scopes[0].request
-        num_beams = request.num_beams or 1
+    def rank(self, scopes: Sequence[Scope], inputs: Tensors) -> list[Ranking]:
+        source = self.encode(self.to_device(inputs))
         # The attention of every beam over every word is the largest tensor, and it is fastest while it fits the cache.
-        width = max(len(scope.reading.passage) for scope in scopes) * self.config.attention_size * num_beams
+        width = source.attention_keys[0].numel() * (scopes[0].request.num_beams or 1)
         most = max((2**22 if self.device.type == "cpu" else 2**28) // width, 1)
-        if len(scopes) > most:
-            return [
-                ranking for start in range(0, len(scopes), most) for ranking in self.rank(scopes[start : start + most])
-            ]
+        rankings = []
+        for rows in (slice(start, start + most) for start in range(0, len(scopes), most)):
+            words = max(len(scope.reading.passage) for scope in scopes[rows])
+            rankings += self._search(scopes[rows], source.part(rows, words))
+        return rankings
 
-        search = self.start_search(scopes)
+    def _search(self, scopes: Sequence[Scope], source: Source) -> list[Ranking]:
+        request, search = scopes[0].request, self.start_search(scopes, source)
+        num_beams = request.num_beams or 1
         if request.search == "sequential":
             found = search.sequence(num_beams, self.generation_setting("sequence_length"))
         else:

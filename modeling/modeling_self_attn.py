@@ -171,9 +171,9 @@ class SelfAttnKPForGeneration(KeyphraseModel):
             losses = losses + _mean_loss(scores, (inputs["target_entries"] >= 0) & (scores > MASKED / 2)) / 2
         return losses
 
-    def rank(self, scopes: Sequence[Scope]) -> list[Ranking]:
+    def rank(self, scopes: Sequence[Scope], inputs: Tensors) -> list[Ranking]:
         entries = allowed_entries(scopes, self.reader)
-        encoded = self.encode(self.to_device(self.reader.inputs([scope.reading for scope in scopes])), entries)
+        encoded = self.encode(self.to_device(inputs), entries)
         score = functools.partial(self.log_probabilities, encoded)
         return search(scopes, self.reader, encoded.options, score, entries, self.generation_setting("sequence_length"))
 

@@ -1,21 +1,25 @@
 """From documents to their keyphrases: windows, batches of similar length, a model's search, and selection."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Protocol, TypeVar
 
 import torch
 
 from .constraints import Request
 from .documents import Document
-from .lexicon import Lexicon
 from .passage import Passage
+from .reader import Reader, Tensors
 from .scope import Ranking, Scope, merge_rankings
 from .selection import Keyphrase, Selection
 from .similarity import Similarity
 from .spans import Spans
 
 _BATCH_SIZES = {"cpu": 16, "cuda": 128}
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Model(Protocol):
@@ -25,9 +29,9 @@ class Model(Protocol):
     @property
     def device(self) -> torch.device: ...
     @property
-    def lexicon(self) -> Lexicon: ...
+    def reader(self) -> Reader: ...
     def generation_setting(self, name: str) -> Any: ...
-    def rank(self, scopes: Sequence[Scope]) -> list[Ranking]: ...
+    def rank(self, scopes: Sequence[Scope], inputs: Tensors) -> list[Ranking]: ...
     def similarity(self) -> Similarity: ...
     def train(self, mode: bool = True) -> Any: ...
 
@@ -46,15 +50,21 @@ def tag(model: Model, documents: Sequence[Document], request: Request) -> list[l
     windows = [passage.windows(model.config.window_size) for passage in passages]
     places = [(owner, part) for owner, parts in enumerate(windows) for part in range(len(parts))]
     places.sort(key=lambda place: len(windows[place[0]][place[1]]))
+    size = request.batch_size or 1
+    batches = [places[start : start + size] for start in range(0, len(places), size)]
+    reader, similarity = model.reader, model.similarity()
 
-    lexicon, similarity, min_evidence = model.lexicon, model.similarity(), model.generation_setting("min_evidence")
+    def prepare(batch: list[tuple[int, int]]) -> tuple[list[Scope], Tensors]:
+        scopes = [Scope(windows[owner][part], reader.lexicon, request, givens[owner]) for owner, part in batch]
+        return scopes, reader.inputs([scope.reading for scope in scopes])
+
+    on_gpu, min_evidence = model.device.type == "cuda", model.generation_setting("min_evidence")
+    prepared = map_ahead(prepare, batches) if on_gpu else map(prepare, batches)
     rankings: list[dict[int, Ranking]] = [{} for _ in documents]
     results: list[list[Keyphrase]] = [[] for _ in documents]
-    size = request.batch_size or 1
-    with inference(model):
-        for batch in (places[start : start + size] for start in range(0, len(places), size)):
-            scopes = [Scope(windows[owner][part], lexicon, request, givens[owner]) for owner, part in batch]
-            for (owner, part), scope, ranking in zip(batch, scopes, model.rank(scopes), strict=True):
+    with inference(model), torch.autocast("cuda", torch.float16) if on_gpu else contextlib.nullcontext():
+        for batch, (scopes, inputs) in zip(batches, prepared, strict=True):
+            for (owner, part), scope, ranking in zip(batch, scopes, model.rank(scopes, inputs), strict=True):
                 rankings[owner][part] = ranking
                 if len(rankings[owner]) == len(windows[owner]):
                     parts = [rankings[owner].pop(index) for index in range(len(windows[owner]))]
@@ -62,6 +72,17 @@ def tag(model: Model, documents: Sequence[Document], request: Request) -> list[l
                     spans = scope.reading.spans if len(parts) == 1 else Spans(passages[owner])
                     results[owner] = Selection(spans, request, givens[owner], similarity, min_evidence).choose(merged)
     return results
+
+
+def map_ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map`, in a thread that keeps one item ahead, so that text is prepared while a GPU computes."""
+    with ThreadPoolExecutor(1) as thread:
+        waiting: deque[Future[Result]] = deque()
+        for item in items:
+            waiting.append(thread.submit(function, item))
+            if len(waiting) > 1:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from kp_transformers import KeyphraseGenerationPipeline
 from kp_transformers.modeling.lexicon import END, PAD, START
 from kp_transformers.modeling.words import phrase_key
 
-from ..tiny import DOCUMENTS, RNN_VARIANTS, build, fit, prepare, scope, texts
+from ..tiny import DOCUMENTS, RNN_VARIANTS, build, fit, prepare, rank, scope, texts
 
 
 def softmax(values):
@@ -100,7 +100,7 @@ def test_a_wide_beam_equals_exhaustive_search(variant):
     inputs = prepare(model, [document | {"keyphrases": ["green hen", phrase]} for phrase in phrases])
     exact = model.target_log_probabilities(inputs)[:, 3:].sum(1).exp()
 
-    [ranking] = model.rank([scope(model, document, ["green hen"], search="single", num_beams=5**5)])
+    [ranking] = rank(model, [scope(model, document, ["green hen"], search="single", num_beams=5**5)])
     best = exact.argsort(descending=True)
     assert [ranking.spell(key) for key in ranking.hashes] == [phrases[index] for index in best]
     np.testing.assert_allclose(ranking.scores, exact[best], rtol=1e-9)

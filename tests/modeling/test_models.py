@@ -127,9 +127,10 @@ needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GP
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
-def test_mixed_precision_trains_and_generates(model, device):
+@pytest.mark.parametrize("precision", [torch.bfloat16, torch.float16])
+def test_mixed_precision_trains_and_generates(model, device, precision):
     model, expected = copy.deepcopy(model).to(device), model(prepared=prepare(model, DOCUMENTS[4:8])).loss.item()
-    with torch.autocast(device, torch.bfloat16):
+    with torch.autocast(device, precision):
         loss = model(prepared=prepare(model, DOCUMENTS[4:8])).loss
         found = KeyphraseGenerationPipeline(model, device=device)(DOCUMENTS[0], top_k=1, num_beams=3)
     loss.backward()

@@ -15,7 +15,7 @@ from kp_transformers.modeling.similarity import Similarity
 from kp_transformers.modeling.spans import hash_words
 from kp_transformers.modeling.words import phrase_words
 
-from ..tiny import DOCUMENTS, TRANSFORMER_VARIANTS, keys, prepare, scope, texts
+from ..tiny import DOCUMENTS, TRANSFORMER_VARIANTS, keys, prepare, rank, scope, texts
 
 
 def softmax(values):
@@ -136,7 +136,7 @@ def test_a_sequence_survives_running_out_of_options(fitted):
         scope(model, document, kind="present") for document in ({"title": "", "abstract": "graph mining"}, DOCUMENTS[0])
     ]
     with torch.no_grad():
-        assert len(model.rank(scopes)[0].hashes) == 3
+        assert len(rank(model, scopes)[0].hashes) == 3
 
 
 def test_the_gradient_of_summing_parts(fitted):
