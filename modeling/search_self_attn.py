@@ -57,8 +57,9 @@ def search(
 def best_sequence(
     first: Tensor, barred: Tensor, word_ids: Tensor, score: Scorer, num_beams: int, length: int
 ) -> tuple[Tensor, Tensor]:
-    """The likeliest sequence without repeats, as [batch, length] options and their log-probabilities.
+    """The best sequence without repeats, as [batch, length] options and their log-probabilities.
 
+    The n-th step's log-probability counts 1/n. A plain sum hardly depends on the order, and may put the best last.
     Where a document runs out of options, the remaining steps have a log-probability of minus infinity.
     """
     batch, count = first.shape
@@ -70,7 +71,7 @@ def best_sequence(
         following = following.masked_fill(used, -torch.inf)
         # A document with no option left keeps its beams as they are.
         exhausted = following.isinf().all(-1, keepdim=True) & (torch.arange(count, device=first.device) == 0)
-        extended = totals[..., None] + following.masked_fill(exhausted, 0)
+        extended = totals[..., None] + following.masked_fill(exhausted, 0) / (step + 1)
         totals, places = extended.flatten(1).topk(min(num_beams, extended[0].numel()))
         parents, options = places // count, places % count
         chosen = torch.cat([chosen[rows, parents], options[..., None]], dim=-1)

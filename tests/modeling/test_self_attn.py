@@ -85,10 +85,11 @@ def test_a_wide_beam_equals_exhaustive_search():
     wide, greedy = (best_sequence(table[:, 6], barred, word_ids, score, beams, 4)[0] for beams in (360, 1))
     for row in range(2):
         sequences = itertools.permutations((~barred[row]).nonzero()[:, 0].tolist(), 4)
-        best = max(
-            sequences, key=lambda order, row=row: sum(table[row, a, b] for a, b in itertools.pairwise((6, *order)))
-        )
-        assert wide[row].tolist() == list(best)
+        totals = {
+            order: sum(table[row, a, b] / n for n, (a, b) in enumerate(itertools.pairwise((6, *order)), start=1))
+            for order in sequences
+        }
+        assert tuple(wide[row].tolist()) == max(totals, key=totals.get)
     assert not torch.equal(wide, greedy)
 
 
