@@ -25,6 +25,7 @@ setup(
         "nltk>=3.8",
         "numpy>=2",
         "pyarrow",
+        "PyStemmer",  # which snowballstemmer then uses in place of its own slow Python
         "regex",
         "safetensors",
         "snowballstemmer>=2.2",
@@ -35,6 +36,6 @@ setup(
     ],
     extras_require={
         "word2vec": ["gensim"],
-        "test": ["gensim", "hypothesis", "mypy", "pytest", "ruff"],
+        "test": ["gensim", "hypothesis", "mypy", "pytest", "ruff", "setuptools>=70.1"],
     },
 )

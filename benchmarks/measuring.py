@@ -1,0 +1,29 @@
+"""Timing work in a process of its own, so that no measurement inherits another's memory or caches."""
+
+import multiprocessing
+import resource
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+
+def in_fresh_process(function: Callable[..., Result], *arguments: Any) -> Result:
+    # A process forked from a small server starts with a small peak of memory; a spawned one inherits its parent's.
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([])
+    with ProcessPoolExecutor(1, context) as process:
+        return process.submit(function, *arguments).result()
+
+
+def timed(function: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
+    start = time.perf_counter()
+    result = function(*arguments)
+    return result, time.perf_counter() - start
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
