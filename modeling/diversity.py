@@ -1,44 +1,59 @@
 """How much a phrase adds to those already chosen."""
 
-import numpy as np
+import functools
+from collections.abc import Mapping
 
 from .phrases import Phrase, PhraseFinder
 from .similarity import Similarity
 
-P = dict(sub=1.0, sup=0.7, cos=0.85, frag=0.2, cosw=1.0, one=1.0)
+_WHOLE_TERM = 0.7  # the share of a fragment's score that a term needs to take its place
+_COSINE_RANGE = 0.3  # at full strength, phrases are alike from a cosine of 0.7
 
 
 class Diversity:
-    def __init__(self, strength: float, finder: PhraseFinder, similarity: Similarity, scores: dict[int, float]) -> None:
-        self.strength, self.finder, self.similarity, self.scores = strength, finder, similarity, scores
+    """The rules behind the `diversity` argument, for one document. A strength of 0 turns them all off.
+
+    Args:
+        scores: of the document's ranking, by hash.
+    """
+
+    def __init__(
+        self, strength: float, finder: PhraseFinder, similarity: Similarity, scores: Mapping[int, float]
+    ) -> None:
+        self.strength, self.finder, self.scores = strength, finder, scores
         self.chosen: list[Phrase] = []
-        self._vectors: dict[int, np.ndarray] = {}
+        self._containers = functools.cache(finder.containers)
+        self._vector = functools.cache(lambda phrase: similarity.phrase_vector(phrase.words))
 
     def add(self, phrase: Phrase) -> None:
+        """An acronym that the text defines also stands for its expansion, and the other way round."""
         if self.strength:
-            self.chosen.append(phrase)
+            alias = self.finder.aliases.get(phrase.hash)
+            self.chosen += filter(None, [phrase, alias and self.finder.present(alias)])
 
     def whole_term(self, phrase: Phrase) -> int | None:
-        if not (self.strength and phrase.starts):
+        """The hash of a likely term outside of which the phrase never occurs, and which should take its place."""
+        if not self.strength:
             return None
-        best = max(self.finder.containers(phrase), key=lambda key: self.scores.get(key, 0.0), default=None)
-        return best if self.scores.get(best, 0.0) >= P["frag"] * self.scores[phrase.hash] else None
+        best = max(self._containers(phrase), key=lambda key: self.scores.get(key, 0.0), default=0)
+        return best if self.scores.get(best, 0.0) >= _WHOLE_TERM * self.scores[phrase.hash] else None
 
-    def novelty(self, phrase: Phrase) -> float:
-        novelty = 1.0
-        containers = self.finder.containers(phrase) if phrase.starts and self.chosen else []
-        for other in self.chosen:
-            if self.finder.aliases.get(phrase.hash) == other.hash or other.hash in containers:
+    def novelty(self, phrase: Phrase, since: int = 0) -> float:
+        """From 0 to 1, against the chosen phrases from the `since`-th on."""
+        return min((self._novelty(phrase, other) for other in self.chosen[since:]), default=1.0)
+
+    def _novelty(self, phrase: Phrase, other: Phrase) -> float:
+        if phrase.word_set <= other.word_set or phrase.word_set >= other.word_set:
+            if self._is_same_term(phrase, other):
                 return 0.0
-            if phrase.word_set <= other.word_set:
-                novelty = min(novelty, 1 - P["sub" if len(phrase.words) > 1 else "one"])
-            elif phrase.word_set >= other.word_set:
-                novelty = min(novelty, 1 - P["sup"])
-            elif self._vector(phrase) @ self._vector(other) > P["cos"]:
-                novelty = min(novelty, 1 - P["cosw"])
-        return novelty
+        elif self._vector(phrase) @ self._vector(other) <= 1 - _COSINE_RANGE * self.strength:
+            return 1.0
+        return self._discount(phrase, other)
 
-    def _vector(self, phrase: Phrase) -> np.ndarray:
-        if phrase.hash not in self._vectors:
-            self._vectors[phrase.hash] = self.similarity.phrase_vector(phrase.words)
-        return self._vectors[phrase.hash]
+    def _discount(self, phrase: Phrase, other: Phrase) -> float:
+        return (1 - self.strength) ** 2
+
+    def _is_same_term(self, phrase: Phrase, other: Phrase) -> bool:
+        """Whether one only ever occurs inside the other. A single word may still be followed by a term that has it."""
+        is_fragment = phrase.hash == other.hash or other.hash in self._containers(phrase)
+        return is_fragment or (len(other.words) > 1 and phrase.hash in self._containers(other))

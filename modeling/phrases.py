@@ -11,7 +11,7 @@ from .spans import LONGEST_PHRASE, Spans, hash_words
 from .words import Trait, Word, identities, phrase_words
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Phrase:
     text: str
     words: Sequence[Word]
@@ -44,16 +44,22 @@ class PhraseFinder:
     def present(self, phrase_hash: int) -> Phrase | None:
         """None where the text lacks the phrase, or has it only inside a compound, as "means" in "k-means"."""
         cells = self._cells_of(phrase_hash)
-        rows, starts = np.divmod(cells[self.spans.whole.ravel()[cells]], len(self.passage))
-        if not len(starts):
+        whole = [cell for cell in cells.tolist() if self.spans.whole.item(cell)]
+        if not whole:
             return None
-        length, positions = int(rows[0]) + 1, starts.tolist()
+        size = len(self.passage)
+        length, positions = whole[0] // size + 1, [cell % size for cell in whole]
         start = self._typical(positions, length)
         return Phrase(self.passage.spelling(start, length), self.passage.words[start : start + length], positions)
 
     def absent(self, text: str) -> Phrase | None:
         words = phrase_words(text)
         return Phrase(text, words) if words else None
+
+    def find(self, text: str) -> Phrase | None:
+        """The phrase as it stands in the text if it does, and else as it is given."""
+        phrase = self.absent(text)
+        return phrase and (self.present(phrase.hash) or phrase)
 
     def _cells_of(self, phrase_hash: int) -> np.ndarray:
         key = int(self.spans.keys.searchsorted(phrase_hash))
@@ -85,9 +91,30 @@ class PhraseFinder:
         return dict(pairs) | {long: short for short, long in pairs}
 
     def containers(self, phrase: Phrase) -> list[int]:
-        """Hashes of the longer runs that stand around every occurrence of a present phrase."""
-        starts, length, found = np.array(phrase.starts), len(phrase.words), []
-        for before in range(min(LONGEST_PHRASE - length, phrase.starts[0]) + 1):
-            hashes = self.spans.hashes[max(length, length - 1 + before) :, starts - before]
-            found += hashes[(hashes == hashes[:, :1]).all(1) & (hashes[:, 0] != 0), 0].tolist()
-        return found
+        """Hashes of the longer runs that stand around every occurrence of the phrase."""
+        if not phrase.starts:
+            return []
+        start, length = phrase.starts[0], len(phrase.words)
+        room = LONGEST_PHRASE - length
+        left = self._shared(phrase.starts, range(-1, -room - 1, -1))
+        right = self._shared(phrase.starts, range(length, length + room))
+        return [
+            self.spans.hashes.item(length - 1 + before + after, start - before)
+            for before in range(left + 1)
+            for after in range(min(right, room - before) + 1)
+            if before or after
+        ]
+
+    def _shared(self, starts: Sequence[int], steps: range) -> int:
+        """For how many of these steps from its start every occurrence has one and the same word."""
+        words = self._word_hashes
+        for count, step in enumerate(steps):
+            found = {words[start + step] for start in starts}
+            if len(found) > 1 or 0 in found:
+                return count
+        return len(steps)
+
+    @functools.cached_property
+    def _word_hashes(self) -> list[int]:
+        """0 for punctuation, and for the place past the end, which as index -1 is also the place before the start."""
+        return [*self.spans.hashes[0].tolist(), 0]

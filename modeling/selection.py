@@ -34,7 +34,7 @@ class Selection:
         self.request = request
         self.similarity = similarity
         self.min_evidence = min_evidence
-        self.given = [phrase for text in given if (phrase := self.finder.absent(text))]
+        self.given = [phrase for text in given if (phrase := self.finder.find(text))]
 
     def choose(self, ranking: Ranking) -> list[Keyphrase]:
         if not any(word.is_content for word in self.finder.passage.words):
@@ -54,19 +54,21 @@ class Selection:
             seen |= earlier.identities
 
         resolve = functools.cache(functools.partial(self._resolve, ranking))
-        queue = [(-score, place, -1) for place, score in enumerate(scores)]  # sorted, and so a heap
+        queue = [(-score, place, 0, 1.0) for place, score in enumerate(scores)]  # sorted, and so a heap
         ceiling = 1.0
         while queue:
-            _, place, judged_after = heapq.heappop(queue)
+            _, place, judged_after, novelty = heapq.heappop(queue)
             phrase = resolve(hashes[place])
             if phrase is not None and (whole := diversity.whole_term(phrase)) is not None:
                 phrase = resolve(whole) or phrase
             if phrase is None or not seen.isdisjoint(phrase.identities):
                 continue
             if judged_after < len(diversity.chosen):
-                if novelty := diversity.novelty(phrase):
-                    heapq.heappush(queue, (-scores[place] * novelty, place, len(diversity.chosen)))
-                continue
+                earlier_novelty, novelty = novelty, min(novelty, diversity.novelty(phrase, since=judged_after))
+                if novelty < earlier_novelty:
+                    if novelty:
+                        heapq.heappush(queue, (-scores[place] * novelty, place, len(diversity.chosen), novelty))
+                    continue
             ceiling = min(ceiling, scores[place])
             yield phrase, ceiling
             diversity.add(phrase)

@@ -76,6 +76,11 @@ def tag(request):
     return pipeline("keyphrase-generation", model=kp_transformers.checkpoint(request.param), device="cpu")
 
 
+@pytest.fixture(scope="session")
+def default():
+    return pipeline("keyphrase-generation", device="cpu")
+
+
 @pytest.fixture
 def cli(capfd, monkeypatch):
     """Runs the command line in this process, and returns its exit status, output and messages."""

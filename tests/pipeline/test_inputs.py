@@ -1,0 +1,71 @@
+import itertools
+import threading
+
+import pytest
+from datasets import Dataset
+from transformers.pipelines.pt_utils import KeyDataset
+
+from kp_transformers.modeling.documents import LONGEST_DOCUMENT
+from kp_transformers.modeling.tagging import map_ahead
+
+from ..tiny import DOCUMENTS, keys
+from .samples import ABSTRACT, PAPER, RECIPE, SENSORS
+
+TEXTS = [SENSORS, "", RECIPE]
+TABLE = Dataset.from_dict({"text": TEXTS})
+COLLECTIONS = {
+    "tuple": tuple(TEXTS),
+    "dicts": [{"text": text} for text in TEXTS],
+    "Dataset": TABLE,
+    "column": TABLE["text"],
+    "KeyDataset": KeyDataset(TABLE, "text"),
+    "DataFrame": TABLE.to_pandas(),
+}
+
+
+@pytest.mark.parametrize("name", COLLECTIONS)
+def test_a_collection_gives_a_list_for_each_document(tag, name):
+    assert tag(COLLECTIONS[name], top_k=3) == tag(TEXTS, top_k=3)
+
+
+def test_a_list_of_one_or_none(tag):
+    assert tag([SENSORS]) == [tag(SENSORS)]
+    assert tag([]) == []
+
+
+def test_a_generator_is_read_as_it_is_needed(tag):
+    endless = tag(itertools.repeat("Graph mining."), top_k=1, kind="present")
+    assert keys(next(endless)) == ["graph mine"]
+
+
+@pytest.mark.parametrize("inputs", [None, 7, b"bytes", [None], [["nested"]], {"body": "text"}, {"text": 7}])
+def test_a_wrong_input_is_named(tag, inputs):
+    with pytest.raises((TypeError, ValueError), match="inputs"):
+        tag(inputs)
+
+
+def test_a_result_is_the_same_alone_and_in_any_batch(tag):
+    documents = [*DOCUMENTS[:5], PAPER, "", SENSORS * 15]
+    for alone, together in zip(map(tag, documents), reversed(tag(documents[::-1], batch_size=3)), strict=True):
+        assert together == [phrase | {"score": pytest.approx(phrase["score"], rel=1e-3)} for phrase in alone]
+
+
+def test_a_long_document_is_read_to_its_end(tag):
+    text = "\n".join([ABSTRACT] * 8 + [SENSORS] * 12)
+    found = {phrase["key"]: phrase["spans"] for phrase in tag(text, top_k=20, diversity=0)}
+    assert len(found["wireless sensor network"]) == 24
+    assert len(found["markov decis process"]) == 8
+
+
+def test_a_document_past_the_limit_is_refused(tag):
+    with pytest.raises(ValueError, match="may have 5,000,000 characters"):
+        tag("a" * (LONGEST_DOCUMENT + 1))
+
+
+def test_the_next_batch_is_prepared_while_this_one_is_in_use():
+    prepared = [threading.Event() for _ in range(3)]
+    results = map_ahead(lambda number: prepared[number].set() or number, range(3))
+    assert next(results) == 0
+    assert prepared[1].wait(60)
+    assert not prepared[2].is_set()
+    assert list(results) == [1, 2]
