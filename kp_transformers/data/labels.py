@@ -7,7 +7,8 @@ from typing import Any
 import regex
 
 _ASIDE = regex.compile(r"\s+\([^()]*\)")
-_QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
+_ESCAPE = r"""\\(?:[\\'"nrt]|x\p{AHex}{2}|u\p{AHex}{4})"""
+_QUOTED = rf"""'(?:[^'\\\n]|{_ESCAPE})*'|"(?:[^"\\\n]|{_ESCAPE})*\""""
 _WRITTEN_LIST = regex.compile(rf"\[\s*(?:(?:{_QUOTED}),?\s*)*\]")
 
 

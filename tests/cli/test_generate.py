@@ -181,3 +181,10 @@ def test_two_processes_give_the_same_rows(generate, tiny_folder, tmp_path):
 def test_help_imports_nothing_heavy(tmp_path):
     (tmp_path / "torch.py").write_text("raise SystemExit('torch was imported')")
     assert "--top-k" in python("-m", "kp_transformers", "generate", "--help", env={"PYTHONPATH": str(tmp_path)})
+
+
+def test_a_private_output_stays_private(generate, tmp_path):
+    output = tmp_path / "out.jsonl"
+    output.touch(0o600)
+    assert generate(TRAIN, "--output", output)[0] == 0
+    assert output.stat().st_mode & 0o777 == 0o600

@@ -127,3 +127,8 @@ def test_markdown_loses_its_markup_but_keeps_its_offsets(tmp_path):
 @pytest.mark.parametrize("cell", ["a; b c;", ["a", None, " b  c"], '["a", "b c"]', "['a' 'b c']"])
 def test_the_forms_of_a_list_of_labels(cell):
     assert split_labels(cell) == ["a", "b c"]
+
+
+def test_a_list_that_python_would_refuse_stays_text():
+    assert split_labels(r"['\underline']") == [r"['\underline']"]
+    assert split_labels(r'["na\u00efve", "\\alpha"]') == ["naïve", r"\alpha"]
