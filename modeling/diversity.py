@@ -8,6 +8,7 @@ from .similarity import Similarity
 
 _WHOLE_TERM = 0.7  # the share of a fragment's score that a term needs to take its place
 _COSINE_RANGE = 0.3  # at full strength, phrases are alike from a cosine of 0.7
+_LEAST_KEPT = 0.1  # of its score, so that a phrase like an earlier one can still fill a long list
 
 
 class Diversity:
@@ -22,6 +23,7 @@ class Diversity:
     ) -> None:
         self.strength, self.finder, self.scores = strength, finder, scores
         self.chosen: list[Phrase] = []
+        self._penalty = strength**2 * max(scores.values(), default=0.0)
         self._containers = functools.cache(finder.containers)
         self._vector = functools.cache(lambda phrase: similarity.phrase_vector(phrase.words))
 
@@ -48,10 +50,8 @@ class Diversity:
                 return 0.0
         elif self._vector(phrase) @ self._vector(other) <= 1 - _COSINE_RANGE * self.strength:
             return 1.0
-        return self._discount(phrase, other)
-
-    def _discount(self, phrase: Phrase, other: Phrase) -> float:
-        return (1 - self.strength) ** 2
+        # Subtracting leaves a likely phrase near the top, where a factor that cleared the tail would not.
+        return max(1 - self._penalty / self.scores[phrase.hash], _LEAST_KEPT * (1 - self.strength))
 
     def _is_same_term(self, phrase: Phrase, other: Phrase) -> bool:
         """Whether one only ever occurs inside the other. A single word may still be followed by a term that has it."""

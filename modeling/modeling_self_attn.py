@@ -37,7 +37,7 @@ class SelfAttnKPForGeneration(KeyphraseModel):
     config_class = SelfAttnKPConfig
     reader: SelfAttnKPReader
     reader_class = SelfAttnKPReader
-    generation_defaults = {"search": "sequential", "num_beams": 4, "diversity": 0.5}
+    generation_defaults = {"search": "sequential", "num_beams": 4, "diversity": 0.4}
 
     def __init__(self, config: SelfAttnKPConfig) -> None:
         super().__init__(config)

@@ -92,8 +92,10 @@ class Selection:
         return not self.min_evidence or self._evidence(phrase) >= self.min_evidence
 
     def _evidence(self, phrase: Phrase) -> float:
+        """From each word's cosine with the text's nearest. The weakest counts extra: "mix" is no "mixed reality"."""
         words = [word for word in phrase.words if word.is_content] or phrase.words
-        return float((self.similarity.word_vectors(words) @ self._text_vectors.T).max(1).mean())
+        nearest = (self.similarity.word_vectors(words) @ self._text_vectors.T).max(1)
+        return float(nearest.mean() + nearest.min()) / 2
 
     @functools.cached_property
     def _text_vectors(self) -> np.ndarray:

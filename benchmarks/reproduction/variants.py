@@ -51,7 +51,7 @@ SYSTEMS = {
     **{variant: System(variant) for variant in VARIANTS},
     "CopyRNN_F": System("CopyRNN", drop_substrings=True),
     "CorrRNN, single search": System("CorrRNN", {"search": "single"}),
-    "SelfAttnKP+similarity": System("SelfAttnKP", {"diversity": 0.5}),
-    "SelfAttnKP+spans+similarity": System("SelfAttnKP+spans", {"diversity": 0.5}),
+    "SelfAttnKP+similarity": System("SelfAttnKP", {"diversity": 0.4}),
+    "SelfAttnKP+spans+similarity": System("SelfAttnKP+spans", {"diversity": 0.4}),
     **{f"shipped {name}": System(name) for name in SHIPPED},
 }
