@@ -45,9 +45,10 @@ def test_kind_fills_the_list_with_that_kind(tag, kind, search):
 
 
 def test_constraints_do_not_renormalise(tag):
-    everything = {phrase["key"]: phrase["score"] for phrase in tag(PAPER, top_k=999, diversity=0, search="single")}
-    [best] = tag(PAPER, top_k=1, diversity=0, search="single", kind="absent")
-    assert best["score"] == pytest.approx(everything[best["key"]], rel=1e-3)
+    options = {"top_k": 999, "diversity": 0, "search": "single"}
+    among_all = next(phrase for phrase in tag(PAPER, **options) if not phrase["present"])
+    among_absent = {phrase["key"]: phrase["score"] for phrase in tag(PAPER, kind="absent", **options)}
+    assert among_absent[among_all["key"]] == pytest.approx(among_all["score"], rel=1e-3)
 
 
 def test_threshold(tag):

@@ -5,6 +5,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kp_transformers.evaluation.scores import repeat_rate
 from kp_transformers.modeling.words import STOP_WORDS, phrase_key
 
 from ..tiny import keys, texts
@@ -85,9 +86,8 @@ def test_a_term_takes_one_place_and_leaves_no_fragment(tag, document, whole, acr
     assert not {whole, *fragments} & set(keys(tag(document, top_k=30, given=[acronym.upper() + "s"])))
 
 
-def test_more_diversity_gives_fewer_shared_words(tag):
-    def repeated_words(diversity):
-        words = " ".join(keys(tag(PAPER, diversity=diversity))).split()
-        return len(words) - len(set(words))
+def test_more_diversity_gives_fewer_repeats(tag):
+    def repeats(diversity):
+        return repeat_rate([key.split() for key in keys(tag(PAPER, diversity=diversity))])
 
-    assert repeated_words(1) < repeated_words(0)
+    assert repeats(1) < repeats(0)
