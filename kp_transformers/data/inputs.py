@@ -133,7 +133,8 @@ class Input:
 
     def _cells(self, cells: list[str], columns: Columns, place: str) -> Row:
         names = self.header.names
-        if not "".join(cells).strip() or [cell.lstrip("\ufeff") for cell in cells] == names:
+        is_empty = "".join(cells).strip() in ("", "```")  # a table copied from Markdown ends with its fence
+        if is_empty or [cell.lstrip("\ufeff") for cell in cells] == names:
             return Row(cells)
         if "".join(cells[len(names) :]).strip():
             return Row(cells, error=f"{self.name}, {place}: {len(cells)} cells under a header of {len(names)}.")

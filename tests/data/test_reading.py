@@ -21,6 +21,7 @@ FILES = {
     "scopus.csv": '\ufeff"EID","Title","Abstract","Author Keywords"\r\n' + ROWS.replace("\n", "\r\n"),
     "ieee.CSV": "DOI,DOCUMENT TITLE,abstract ,Author Keywords\n" + ROWS,
     "titled.csv": "Export of 2 records,,,\n,,,\n" + CSV.replace("\n1e3", "\n\n,,,\n1e3") + ",,,\n",
+    "fenced.csv": f"```csv\n{CSV}```\n",
     "joined.csv": CSV.replace("\n1e3", "\nid,title,abstract,keywords\n1e3"),
     "excel.csv": 'sep=;\nId;Article Title;Abstract;Keywords\n007;NA;"A ""naïve"" start, then; more.";"k-means; C++"\n1e3;Second\n',
     "mac.tsv": 'id\ttitle\ttext\tkeyphrases\r007\tNA\t"A ""naïve"" start, then; more."\t[\'k-means\', \'C++\']\r1e3\tSecond\t\t[]\r',
