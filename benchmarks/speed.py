@@ -6,6 +6,7 @@ python -m benchmarks.speed LABELLED_FILE... [--plot quality-speed.png]
 import argparse
 import functools
 import statistics
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,15 +25,13 @@ class Run(NamedTuple):
 
 
 def load_shipped(name: str, top_k: int, **arguments: Any) -> Tagger:
-    from transformers import pipeline
+    from kp_transformers.loading import load_pipeline
 
-    from kp_transformers import checkpoint
-
-    tag = pipeline("keyphrase-generation", model=checkpoint(name), top_k=top_k, **arguments)
+    tag = load_pipeline(name, top_k=top_k, **arguments)
     return lambda documents: [[phrase["keyphrase"] for phrase in phrases] for phrases in tag(documents)]
 
 
-TOOLS = {
+TOOLS: dict[str, Callable[[int], Tagger]] = {
     "self-attn": functools.partial(load_shipped, "self-attn"),
     "self-attn, batch size 1": functools.partial(load_shipped, "self-attn", batch_size=1),
     "corr-rnn": functools.partial(load_shipped, "corr-rnn"),

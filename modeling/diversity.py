@@ -31,7 +31,7 @@ class Diversity:
         """An acronym that the text defines also stands for its expansion, and the other way round."""
         if self.strength:
             alias = self.finder.aliases.get(phrase.hash)
-            self.chosen += filter(None, [phrase, alias and self.finder.present(alias)])
+            self.chosen += filter(None, [phrase, self.finder.present(alias) if alias else None])
 
     def whole_term(self, phrase: Phrase) -> int | None:
         """The hash of a likely term outside of which the phrase never occurs, and which should take its place."""
