@@ -153,6 +153,8 @@ RECIPES = {
         num_phrase_vectors=8000,
         use_spans=True,
         ordered_phrases=False,
+        search="single",
+        diversity=0.35,
         min_evidence=0.45,
     ),
     "self-attn-paper": _SELF_ATTN_PAPER,
