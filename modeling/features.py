@@ -52,7 +52,8 @@ class Reading:
         return spans.likely | (spans.whole & vouched[spans.key_of])
 
     @functools.cached_property
-    def _frequencies(self) -> np.ndarray:
+    def frequencies(self) -> np.ndarray:
+        """[keys]: how often each stands in the passage."""
         return np.bincount(self.spans.key_of.ravel(), minlength=len(self.spans.keys)) * (self.spans.keys != 0)
 
     @functools.cached_property
@@ -61,7 +62,7 @@ class Reading:
         partners = np.zeros((2, len(self.spans.keys)))
         for acronym, start, length in self.spans.definitions:
             short, long = self.spans.key_of[0, acronym], self.spans.key_of[length - 1, start]
-            partners[0, long], partners[1, short] = self._frequencies[short], self._frequencies[long]
+            partners[0, long], partners[1, short] = self.frequencies[short], self.frequencies[long]
         return partners
 
     @functools.cached_property
@@ -73,7 +74,7 @@ class Reading:
         in_text, keyphrase, present, part = self.counts.T
         columns = [
             np.ones(len(first)),
-            np.log(np.maximum(self._frequencies, 1)),
+            np.log(np.maximum(self.frequencies, 1)),
             first < self.passage.title_length,
             np.exp(-first / 16),
             np.exp(-first / 96),
@@ -120,9 +121,9 @@ class Reading:
         capitals = np.append(0, passage.traits[Trait.CAPITALIZED].cumsum())
         columns = [
             *(rows == np.arange(LONGEST_PHRASE)[:, None]),
-            *(self._frequencies[longer] / self._frequencies[own] for longer in rivals[:2]),
+            *(self.frequencies[longer] / self.frequencies[own] for longer in rivals[:2]),
             *(
-                self._frequencies[own] / np.maximum(self._frequencies[part], self._frequencies[own])
+                self.frequencies[own] / np.maximum(self.frequencies[part], self.frequencies[own])
                 for part in rivals[2:]
             ),
             shifted(~outside, -1)[starts],

@@ -16,6 +16,7 @@ from .scope import Ranking, Scope, merge_rankings
 from .selection import Keyphrase, Selection
 from .similarity import Similarity
 from .spans import Spans
+from .term_prior import apply_term_prior
 
 _BATCH_SIZES = {"cpu": 16, "cuda": 128}
 Item = TypeVar("Item")
@@ -58,14 +59,15 @@ def tag(model: Model, documents: Sequence[Document], request: Request) -> list[l
         scopes = [Scope(windows[owner][part], reader.lexicon, request, givens[owner]) for owner, part in batch]
         return scopes, reader.inputs([scope.reading for scope in scopes])
 
-    on_gpu, min_evidence = model.device.type == "cuda", model.generation_setting("min_evidence")
+    min_evidence, term_prior = model.generation_setting("min_evidence"), model.generation_setting("term_prior")
+    on_gpu = model.device.type == "cuda"
     prepared = map_ahead(prepare, batches) if on_gpu else map(prepare, batches)
     rankings: list[dict[int, Ranking]] = [{} for _ in documents]
     results: list[list[Keyphrase]] = [[] for _ in documents]
     with inference(model), torch.autocast("cuda", torch.float16) if on_gpu else contextlib.nullcontext():
         for batch, (scopes, inputs) in zip(batches, prepared, strict=True):
             for (owner, part), scope, ranking in zip(batch, scopes, model.rank(scopes, inputs), strict=True):
-                rankings[owner][part] = ranking
+                rankings[owner][part] = apply_term_prior(ranking, scope.reading, term_prior)
                 if len(rankings[owner]) == len(windows[owner]):
                     parts = [rankings[owner].pop(index) for index in range(len(windows[owner]))]
                     merged = merge_rankings(parts, [len(window) for window in windows[owner]])

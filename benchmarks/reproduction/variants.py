@@ -36,7 +36,7 @@ def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
             switches |= {"num_convolution_layers": 0, "num_encoder_layers": 2, "num_phrase_vectors": 10_000}
             switches |= {"ordered_phrases": True}
     length = {"max_steps": steps, "eval_every": steps} if steps else {}
-    return name, get_recipe(name).override(**switches, **length, diversity=0.0, min_evidence=0.0)
+    return name, get_recipe(name).override(**switches, **length, diversity=0.0, min_evidence=0.0, term_prior=0.0)
 
 
 class System(NamedTuple):

@@ -20,6 +20,7 @@ _GENERATION = {
     "diversity": float,
     "sequence_length": int,
     "min_evidence": float,
+    "term_prior": float,
     "known_absent_only": bool,
 }
 
@@ -114,6 +115,7 @@ _SHIPPED: dict[str, Any] = {
     "use_features": True,
     "dropout": 0.0,
     "word_dropout": 0.05,
+    "term_prior": 1.0,
 }
 
 RECIPES = {

@@ -67,6 +67,15 @@ def test_an_absent_phrase_needs_a_reason(tag, text):
     assert not {"machin learn", "deep learn", "data mine"} & set(keys(tag(text) + tag(text, kind="absent")))
 
 
+def test_the_term_prior_puts_terms_before_their_words_in_unfamiliar_text(tag, monkeypatch):
+    def single_words():
+        return sum(" " not in phrase for phrase in texts(tag(RECIPE, kind="present")))
+
+    with_prior = single_words()
+    monkeypatch.setattr(tag.model.generation_config, "term_prior", 0.0)
+    assert with_prior < single_words()
+
+
 def test_the_list_mixes_present_and_absent_phrases(default):
     assert {phrase["present"] for phrase in default(SENSORS)} == {True, False}
 
