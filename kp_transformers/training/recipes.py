@@ -173,6 +173,7 @@ RECIPES = {
         phrase_order="shuffled",
         hide_title=0.2,
         config={"dropout": 0.1},
+        generation={"term_prior": 0.0},  # the new labels show what a keyphrase is in their field
     ),
 }
 

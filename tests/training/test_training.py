@@ -120,6 +120,7 @@ def test_generation_settings_reach_the_checkpoint_and_outlast_a_resumed_fine_tun
         tuned = train("fine-tune", TRAIN, VALID, tmp_path / "tuned", start_from=tmp_path / "base", time_limit=1e-6)
     for model in (tuned, State.load(tmp_path / "tuned").model):
         assert (model.generation_setting("num_beams"), model.generation_setting("min_evidence")) == (7, 0.25)
+        assert model.generation_setting("term_prior") == 0
 
 
 def test_a_killed_run_goes_on_to_the_same_weights(cli, tmp_path):
