@@ -79,5 +79,5 @@ def test_every_argument_recipe_and_setting_is_documented():
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_card_is_its_checkpoints(name):
-    card = build_card(AutoConfig.from_pretrained(kp_transformers.checkpoint(name)), name)
+    card = build_card(AutoConfig.from_pretrained(kp_transformers.checkpoint(name)), f"your-name/{name}")
     assert (ROOT / "hub_cards" / f"{name}.md").read_text("utf-8") == str(card)
