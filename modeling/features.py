@@ -122,10 +122,7 @@ class Reading:
         columns = [
             *(rows == np.arange(LONGEST_PHRASE)[:, None]),
             *(self.frequencies[longer] / self.frequencies[own] for longer in rivals[:2]),
-            *(
-                self.frequencies[own] / np.maximum(self.frequencies[part], self.frequencies[own])
-                for part in rivals[2:]
-            ),
+            *(self.frequencies[own] / np.maximum(self.frequencies[part], self.frequencies[own]) for part in rivals[2:]),
             shifted(~outside, -1)[starts],
             shifted(~outside, 1)[ends],
             shifted(passage.joined, 1)[ends],
