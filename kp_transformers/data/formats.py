@@ -18,7 +18,6 @@ from fsspec.utils import infer_compression
 from .columns import Columns
 from .delimited import find_header
 
-FORMATS = ("text", "markdown", "jsonl", "json", "csv", "parquet")
 SUFFIXES = {
     ".txt": "text",
     ".text": "text",

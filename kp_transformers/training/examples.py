@@ -1,7 +1,6 @@
 """Which documents a run trains on."""
 
 import hashlib
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -11,7 +10,6 @@ from datasets import Dataset
 
 from ..data.labels import tidy_label
 
-logger = logging.getLogger(__name__)
 _SHORTEST_ABSTRACT = 40  # letters; anything shorter, such as "No abstract available", identifies no document
 
 
