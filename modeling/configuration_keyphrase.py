@@ -4,7 +4,7 @@ from typing import Any
 
 from transformers import PreTrainedConfig
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class KeyphraseConfig(PreTrainedConfig):
@@ -17,6 +17,8 @@ class KeyphraseConfig(PreTrainedConfig):
         window_size: words and marks read at once. Training reads a document's first window, and the pipeline all.
         use_features: add frequency, position, spelling and training-set statistics to each word's vector.
         replace_digits: read every number as one and the same word. A copied number keeps its spelling.
+        min_word_documents: a word that is in fewer training texts is read as unknown. The vocabulary favours the
+            words of keyphrases, so at 0 training teaches that an unknown word is never in one.
         word_dropout: the share of words that training reads as unknown.
         num_phrase_vectors: the commonest inventory phrases, which have a learned vector. CorrRNN has none.
         card: what the model card tells: the recipe, the training data and the results.
@@ -32,6 +34,7 @@ class KeyphraseConfig(PreTrainedConfig):
     window_size: int = 384
     use_features: bool = False
     replace_digits: bool = True
+    min_word_documents: int = 0
     dropout: float = 0.1
     word_dropout: float = 0.0
     num_phrase_vectors: int = 0

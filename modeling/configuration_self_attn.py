@@ -13,6 +13,9 @@ class SelfAttnKPConfig(KeyphraseConfig):
         num_convolution_layers: gated convolutions below the encoder's attention layers.
         use_spans: the softmax also ranges over the document's own spans, and takes a shortlist of the inventory.
         shortlist_size: absent phrases in that shortlist.
+        num_rivals: with spans, so many of the best present phrases, and of the absent ones, are scored again together.
+        binary_loss_share: of the loss over options, the share that asks of each alone whether it is a keyphrase.
+        word_loss_weight: of a side task in training: telling which words open, close or stand in a keyphrase.
         pretrained_encoder: the config of a BERT-like model whose output is added to the word vectors.
         ordered_phrases: train on each phrase given the one before it. If false, keyphrases are a set: all of them are
             the target of the first step, and all but the first are the target given the first.
@@ -30,5 +33,8 @@ class SelfAttnKPConfig(KeyphraseConfig):
     num_phrase_vectors: int = 10_000
     use_spans: bool = False
     shortlist_size: int = 128
+    num_rivals: int = 0
+    binary_loss_share: float = 0.0
+    word_loss_weight: float = 0.0
     pretrained_encoder: dict[str, Any] | None = None
     ordered_phrases: bool = True

@@ -12,10 +12,12 @@ from .configuration_self_attn import SelfAttnKPConfig
 from .features import WORD_FEATURES
 from .layers_self_attn import AttentionLayer, Context, ConvolutionLayer, sinusoids
 from .lexicon import PAD, START, Lexicon
+from .losses_self_attn import inventory_losses, option_losses, word_losses
 from .modeling_keyphrase import Attention, KeyphraseModel
 from .options_self_attn import MASKED, InventoryOptions, Options, SpanOptions
 from .reader import Phrases, Tensors
-from .reader_self_attn import SelfAttnKPReader
+from .reader_self_attn import WORD_ROLES, SelfAttnKPReader
+from .rivals_self_attn import Rivals
 from .scope import Ranking, Scope
 from .search_self_attn import allowed_entries, search
 
@@ -24,6 +26,7 @@ _MOST_WANTED = 512  # absent phrases beyond the shortlist that a constraint can 
 
 
 class Encoded(NamedTuple):
+    states: Tensor  # [batch, words, hidden_size]
     contexts: list[Context]  # one for each decoder layer
     options: Options
     in_softmax: int  # the options after these were asked for by a constraint, and do not change the others' probability
@@ -58,8 +61,12 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         if config.use_spans:
             self.span_options = SpanOptions(config)
             self.inventory_options = InventoryOptions(config)
+            if config.num_rivals:
+                self.rivals = Rivals(config)
         else:
             self.phrase_projection = nn.Linear(config.embedding_size, size, bias=False)
+        if config.word_loss_weight:
+            self.word_roles = nn.Linear(size, len(WORD_ROLES))
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -114,7 +121,7 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         contexts = [layer.context(states, inputs["word_mask"]) for layer in self.decoder]
         if not self.config.use_spans:
             options = self._whole_inventory(len(states))
-            return Encoded(contexts, options, options.hashes.shape[1], None)
+            return Encoded(states, contexts, options, options.hashes.shape[1], None)
 
         query = self.decode(contexts, torch.full_like(inputs["word_ids"][:, :1, None], START))[:, 0]
         topic = self.inventory_options.topic_vector(query, states, words, inputs["word_mask"])
@@ -133,7 +140,9 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         present = self.span_options(states, inputs, key_scores)
         absent = self.inventory_options(self._inventory(), inputs, entries, best, states, topic, self.word_vectors)
         options = Options(*(torch.cat(pair, dim=1) for pair in zip(present, absent, strict=True)))
-        return Encoded(contexts, options, in_softmax, scores)
+        if self.config.num_rivals:
+            options = self.rivals(options, query, keys.shape[1], in_softmax)
+        return Encoded(states, contexts, options, in_softmax, scores)
 
     def _inventory(self) -> Tensors:
         inventory = self.reader.inventory
@@ -151,24 +160,25 @@ class SelfAttnKPForGeneration(KeyphraseModel):
             vectors, biases, inventory["hashes"][common], inventory["word_ids"][common[0]].expand(batch, -1, -1)
         )
 
-    def log_probabilities(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:
-        """[batch, queries, options]: the linear and softmax layers of Section 3.3."""
+    def logits(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:
+        """[batch, queries, options]: the linear layer of Section 3.3."""
         options = encoded.options
         logits = self.decode(encoded.contexts, previous_ids) @ options.vectors.mT + options.biases[:, None]
-        logits = logits.to(torch.promote_types(logits.dtype, torch.float32))
+        return logits.to(torch.promote_types(logits.dtype, torch.float32))
+
+    def log_probabilities(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:
+        """[batch, queries, options]: the softmax of Section 3.3."""
+        logits = self.logits(encoded, previous_ids)
         return logits - logits[..., : encoded.in_softmax].logsumexp(-1, keepdim=True)
 
     def document_losses(self, inputs: Tensors) -> Tensor:
-        """Cross-entropy, averaged over the targets that are options, plus that of the inventory's own softmax."""
         encoded = self.encode(inputs)
-        hashes = inputs["target_hashes"][..., None]
-        matches = (hashes == encoded.options.hashes[:, None]) & (hashes != 0)
-        log_probabilities = self.log_probabilities(encoded, inputs["previous_ids"])
-        places = matches.byte().argmax(-1)[:, None].expand_as(inputs["is_target"])
-        losses = _mean_loss(log_probabilities.gather(-1, places), inputs["is_target"] & matches.any(-1)[:, None])
+        logits = self.logits(encoded, inputs["previous_ids"])
+        losses = option_losses(logits, encoded.options.hashes, inputs, self.config.binary_loss_share)
         if encoded.inventory_scores is not None:
-            scores = encoded.inventory_scores.gather(1, inputs["target_entries"].clamp(min=0))
-            losses = losses + _mean_loss(scores, (inputs["target_entries"] >= 0) & (scores > MASKED / 2)) / 2
+            losses = losses + inventory_losses(encoded.inventory_scores, inputs) / 2
+        if self.config.word_loss_weight:
+            losses = losses + self.config.word_loss_weight * word_losses(self.word_roles(encoded.states), inputs)
         return losses
 
     def rank(self, scopes: Sequence[Scope], inputs: Tensors) -> list[Ranking]:
@@ -188,7 +198,3 @@ class SelfAttnKPForGeneration(KeyphraseModel):
                 weights, states = layer.weights(states, context), layer(states, context)
             results.append(Attention(weights[0].mean(0).tolist()))
         return results
-
-
-def _mean_loss(log_probabilities: Tensor, counted: Tensor) -> Tensor:
-    return -(log_probabilities * counted).flatten(1).sum(1) / counted.flatten(1).sum(1).clamp(min=1)

@@ -7,10 +7,10 @@ import torch
 
 from .configuration_keyphrase import KeyphraseConfig
 from .features import Reading, pad
-from .lexicon import Lexicon
+from .lexicon import NUMBER, UNKNOWN, Count, Lexicon
 from .passage import Passage
 from .spans import LONGEST_PHRASE
-from .words import Word, phrase_words
+from .words import Trait, Word, phrase_words
 
 IGNORED_LABEL = -100
 
@@ -42,12 +42,17 @@ class Reader:
 
     def inputs(self, readings: Sequence[Reading]) -> Tensors:
         inputs = {
-            "word_ids": pad([reading.word_ids(self.config.replace_digits) for reading in readings]),
+            "word_ids": pad([self._source_ids(reading) for reading in readings]),
             "word_mask": pad([np.ones(len(reading.passage), dtype=bool) for reading in readings]),
         }
         if self.config.use_features:
             inputs["word_features"] = pad([reading.word_features() for reading in readings])
         return inputs
+
+    def _source_ids(self, reading: Reading) -> np.ndarray:
+        ids = reading.word_ids(self.config.replace_digits)
+        is_rare = reading.counts[reading.spans.key_of[0], Count.IN_TEXT] < self.config.min_word_documents
+        return np.where(is_rare & ~reading.passage.traits[Trait.BREAK] & (ids != NUMBER), UNKNOWN, ids)
 
     def targets(self, readings: Sequence[Reading], keyphrases: Sequence[Phrases], training: bool) -> Tensors:
         raise NotImplementedError

@@ -13,6 +13,8 @@ from .pieces import PieceSplitter
 from .reader import Phrases, Reader, Tensors
 from .spans import HASH_BASE, LONGEST_PHRASE, hash_phrases
 
+WORD_ROLES = (slice(1), slice(-1, None), slice(None))  # a phrase's first word, its last, and any
+
 
 class SelfAttnKPReader(Reader):
     config: SelfAttnKPConfig
@@ -63,13 +65,18 @@ class SelfAttnKPReader(Reader):
             previous_ids.append(pad(queries).numpy())
             is_target.append(wanted)
         hashes = [hash_phrases(phrases) for phrases in keyphrases]
-        return {
+        targets = {
             "previous_ids": pad(previous_ids),
             "is_target": pad(is_target),
             "target_hashes": pad(hashes),
             "target_entries": pad([self.lexicon.phrase_ids(row) for row in hashes], -1),
             "leave_out": torch.full((len(readings), 1), training),
         }
+        if self.config.word_loss_weight:
+            targets["word_roles"] = pad(list(map(_word_roles, readings, keyphrases)))
+            repeats = [reading.frequencies[reading.spans.key_of[0]] for reading in readings]
+            targets["word_shares"] = pad([(row > 0) / row.clip(min=1).astype(np.float32) for row in repeats])
+        return targets
 
     @functools.cached_property
     def _pair_hashes(self) -> np.ndarray:
@@ -111,3 +118,9 @@ class SelfAttnKPReader(Reader):
             "common": lexicon.common_phrases,
         }
         return {name: torch.from_numpy(array.astype(np.int64)) for name, array in arrays.items()}
+
+
+def _word_roles(reading: Reading, keyphrases: Phrases) -> np.ndarray:
+    """[words, len(WORD_ROLES)] booleans: whether a word has that role in one of the keyphrases."""
+    by_role = [[word.hash for words in keyphrases for word in words[role]] for role in WORD_ROLES]
+    return np.stack([np.isin(reading.passage.hashes, hashes) for hashes in by_role], axis=1)

@@ -29,6 +29,7 @@ SMALL_TRANSFORMER = {
     "dropout": 0.0,
 }
 SPANS = {"use_spans": True, "use_features": True, "num_convolution_layers": 1, "shortlist_size": 24}
+AS_SHIPPED = {"ordered_phrases": False, "num_rivals": 6, "binary_loss_share": 0.5, "word_loss_weight": 0.3}
 VARIANTS = {
     "RNN": ("rnn-paper", SMALL_RNN),
     "CopyRNN": ("copy-rnn-paper", SMALL_RNN),
@@ -38,7 +39,7 @@ VARIANTS = {
     "CorrRNN": ("corr-rnn-paper", SMALL_RNN | {"output_vocab_size": 95}),
     "SelfAttnKP": ("self-attn-paper", SMALL_TRANSFORMER),
     "SelfAttnKP+spans": ("self-attn-paper", SMALL_TRANSFORMER | SPANS),
-    "SelfAttnKP+spans+encoder": ("self-attn-paper", SMALL_TRANSFORMER | SPANS | {"ordered_phrases": False}),
+    "SelfAttnKP+spans+encoder": ("self-attn-paper", SMALL_TRANSFORMER | SPANS | AS_SHIPPED),
 }
 RNN_VARIANTS = [name for name in VARIANTS if "RNN" in name]
 TRANSFORMER_VARIANTS = [name for name in VARIANTS if "Attn" in name]
@@ -69,7 +70,7 @@ def floor(model, documents):
     if not model.config.use_spans:
         return 0
     as_a_set = (n * math.log(n) + (n - 1) * math.log(n - 1)) / (2 * n - 1)
-    return math.log(n) / 2 + as_a_set * (not model.config.ordered_phrases)
+    return math.log(n) / 2 + as_a_set * (not model.config.ordered_phrases) * (1 - model.config.binary_loss_share)
 
 
 @torch.enable_grad()

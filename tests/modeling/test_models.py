@@ -9,10 +9,11 @@ import torch
 from transformers import AutoModel, AutoTokenizer, GenerationConfig
 
 from kp_transformers import KeyphraseCollator, KeyphraseGenerationPipeline
+from kp_transformers.modeling.lexicon import NUMBER, UNKNOWN
 from kp_transformers.modeling.tokenization import wrap_tokenizer
 from kp_transformers.modeling.words import phrase_key
 
-from ..tiny import DOCUMENTS, keys, prepare, texts
+from ..tiny import DOCUMENTS, build, keys, passage, prepare, texts
 
 UNEVEN = [
     DOCUMENTS[0],
@@ -56,6 +57,17 @@ def test_forward_reads_the_collators_batch(model):
     assert batch["labels"].shape[:2] == (4, 4)
     assert (batch["labels"][1, 1:] == -100).all()
     assert model(**batch).loss == model(prepared=prepare(model, documents)).loss
+
+
+@pytest.mark.parametrize("variant", ["CorrRNN", "SelfAttnKP+spans"])
+def test_a_word_from_a_documents_own_labels_reads_in_training_as_a_new_word_does_later(variant):
+    own = {"title": "", "abstract": "quokka of 7.", "keyphrases": ["quokka"]}
+    reader = build(variant, documents=[*DOCUMENTS, own], min_word_documents=1).reader
+    of, stop = (reader.lexicon.word_keys.index(key) for key in ("of", "."))
+    assert "quokka" in reader.lexicon.word_spellings
+    for text, training in (("quokka of 7.", True), ("wombat of 7.", False)):
+        inputs = reader.labelled([passage(own | {"abstract": text})], [own["keyphrases"]], training)
+        assert inputs["word_ids"].tolist() == [[UNKNOWN, of, NUMBER, stop]]
 
 
 def test_generate_gives_one_phrase_a_row(model):
@@ -117,8 +129,8 @@ def test_a_damaged_checkpoint_is_refused(fitted, tmp_path, damage, message):
 def test_a_later_format_is_refused(fitted, tmp_path):
     fitted("CorrRNN").save_pretrained(tmp_path)
     config = json.loads((tmp_path / "config.json").read_text())
-    assert config["format_version"] == 1
-    (tmp_path / "config.json").write_text(json.dumps(config | {"format_version": 2}))
+    assert config["format_version"] == 2
+    (tmp_path / "config.json").write_text(json.dumps(config | {"format_version": 3}))
     with pytest.raises(ValueError, match="Upgrade kp_transformers"):
         AutoModel.from_pretrained(tmp_path)
 

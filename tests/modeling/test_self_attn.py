@@ -8,8 +8,10 @@ import torch
 from kp_transformers import KeyphraseGenerationPipeline
 from kp_transformers.modeling.layers_self_attn import sinusoids
 from kp_transformers.modeling.lexicon import START
+from kp_transformers.modeling.losses_self_attn import option_losses
 from kp_transformers.modeling.options_self_attn import SumParts
 from kp_transformers.modeling.reader import distinct_phrases
+from kp_transformers.modeling.rivals_self_attn import relations
 from kp_transformers.modeling.search_self_attn import best_sequence
 from kp_transformers.modeling.similarity import Similarity
 from kp_transformers.modeling.spans import hash_words
@@ -121,8 +123,9 @@ def test_only_spans_can_name_an_unseen_phrase(fitted):
     assert KeyphraseGenerationPipeline(fitted("SelfAttnKP"))(text, kind="present") == []
 
 
-def test_a_candidate_beyond_the_shortlist_is_scored(fitted):
-    model = fitted("SelfAttnKP+spans")
+@pytest.mark.parametrize("variant", ["SelfAttnKP+spans", "SelfAttnKP+spans+encoder"])
+def test_a_candidate_beyond_the_shortlist_is_scored(fitted, variant):
+    model = fitted(variant)
     tag = KeyphraseGenerationPipeline(model, search="single", diversity=0, kind="absent", top_k=100)
     usual = tag(DOCUMENTS[0])
     everything = tag(DOCUMENTS[0], candidates=model.lexicon.phrases)
@@ -138,6 +141,40 @@ def test_a_sequence_survives_running_out_of_options(fitted):
     ]
     with torch.no_grad():
         assert len(rank(model, scopes)[0].hashes) == 3
+
+
+def test_how_rivals_are_related():
+    sensor_network, wireless_sensor_network, neural_network, routing = [6, 7, 0], [5, 6, 7], [8, 7, 0], [9, 0, 0]
+    found = relations(torch.tensor([[sensor_network, wireless_sensor_network, neural_network, routing, [0, 0, 0]]]))[0]
+    inside, around, sharing = (relation.nonzero().tolist() for relation in found)
+    assert (inside, around, sharing) == ([[0, 1]], [[1, 0]], [[0, 2], [1, 2], [2, 0], [2, 1]])
+
+
+@torch.no_grad()
+def test_rivals_change_the_best_options_of_each_kind_and_no_other(fitted):
+    model = copy.deepcopy(fitted("SelfAttnKP+spans+encoder"))
+    inputs, start = prepare(model, [DOCUMENTS[5]]), torch.tensor([[[START]]])
+    after = model.logits(model.encode(inputs), start)[0, 0]
+    count, model.config.num_rivals = model.config.num_rivals, 0
+    before = model.logits(model.encode(inputs), start)[0, 0]
+    for kind in torch.arange(len(before)).tensor_split([inputs["key_hashes"].shape[1]]):
+        assert kind[after[kind] != before[kind]].tolist() == sorted(kind[before[kind].topk(count).indices].tolist())
+
+
+def test_the_loss_over_options():
+    logits, options = torch.tensor([[[1.0, 3.0, 0.5]]]).log(), torch.tensor([[11, 12, 13]])
+    inputs = {"target_hashes": torch.tensor([[12, 99, 11]]), "is_target": torch.ones(1, 1, 3, dtype=torch.bool)}
+    by_softmax, by_option = -np.log([1 / 4.5, 3 / 4.5]).mean(), -np.log([1 / 2, 3 / 4, 2 / 3]).sum() / 3
+    losses = [option_losses(logits, options, inputs, share).item() for share in (0, 0.25)]
+    assert losses == pytest.approx([by_softmax, 0.75 * by_softmax + 0.25 * by_option])
+
+
+def test_the_roles_of_words(fitted):
+    document = {"title": "", "abstract": "Web graphs of the web.", "keyphrases": ["web crawling", "large graph"]}
+    inputs = prepare(fitted("SelfAttnKP+spans+encoder"), [document])
+    opens, closes, inside = inputs["word_roles"][0].T.int().tolist()
+    assert (opens, closes, inside) == ([1, 0, 0, 0, 1, 0], [0, 1, 0, 0, 0, 0], [1, 1, 0, 0, 1, 0])
+    assert inputs["word_shares"].tolist() == [[0.5, 1, 1, 1, 0.5, 0]]
 
 
 def test_the_gradient_of_summing_parts(fitted):
