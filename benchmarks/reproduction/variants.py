@@ -16,6 +16,8 @@ _RNN_PAPERS = {
 _TRANSFORMERS = ("SelfAttnKP", "SelfAttnKP+spans", "SelfAttnKP+spans+encoder")
 VARIANTS = (*_RNN_PAPERS, *_TRANSFORMERS)
 _WITH_MEMORY = ("CorrRNN_C", "CorrRNN_R", "CorrRNN")
+_TRAINING = ("batch_size", "decay_share", "use_muon", "small_file_repeats")
+_NO_REFINEMENTS = {"min_word_documents": 0, "num_rivals": 0, "binary_loss_share": 0.0, "word_loss_weight": 0.0}
 
 
 def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
@@ -32,11 +34,20 @@ def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
         spans = "spans" in variant
         switches = {"use_spans": spans, "use_features": spans, "search": "sequential", "num_beams": 4}
         switches |= {"encoder": get_recipe("self-attn").encoder if "encoder" in variant else None, "encoder_layers": 1}
+        if steps:
+            switches |= _on_equal_terms()
         if not spans:
             switches |= {"num_convolution_layers": 0, "num_encoder_layers": 2, "num_phrase_vectors": 10_000}
             switches |= {"ordered_phrases": True}
     length = {"max_steps": steps, "eval_every": steps} if steps else {}
     return name, get_recipe(name).override(**switches, **length, diversity=0.0, min_evidence=0.0, term_prior=0.0)
+
+
+def _on_equal_terms() -> dict[str, Any]:
+    """The Transformers are trained as the RNNs are, and without what only the shipped self-attn has."""
+    rnn = get_recipe("corr-rnn")
+    regularisation = {"word_dropout": rnn.config["word_dropout"], "weight_decay": 0.01}
+    return {name: getattr(rnn, name) for name in _TRAINING} | regularisation | _NO_REFINEMENTS
 
 
 class System(NamedTuple):

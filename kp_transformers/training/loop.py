@@ -13,6 +13,7 @@ from tqdm.auto import tqdm
 
 from .batches import Batches, Share
 from .examples import Examples
+from .optimizer import make_optimizer
 from .recipes import Recipe
 from .state import State
 
@@ -38,7 +39,7 @@ class Loop:
         self.validation = Batches(examples[1], state.model.reader, recipe, *place, training=False)
         self.last_step = recipe.max_steps or math.ceil(recipe.epochs * self.training.per_epoch)
 
-        optimizer = _optimizer(state.model.to(accelerator.device), recipe)
+        optimizer = make_optimizer(state.model.to(accelerator.device), recipe)
         optimizer.load_state_dict(optimizer.state_dict() | {"state": state.moments})
         self.model, self.optimizer = accelerator.prepare(state.model, optimizer)
         if accelerator.scaler is not None and self.progress.scaler:
@@ -128,21 +129,3 @@ class Loop:
 
     def _any_process(self, condition: bool) -> bool:
         return bool(self.accelerator.reduce(torch.tensor(int(condition), device=self.accelerator.device), "sum"))
-
-
-def _optimizer(model: torch.nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
-    """A pretrained encoder has its own rate, and keeps its embeddings: most of them would hardly ever be seen."""
-    groups: dict[float, list[torch.nn.Parameter]] = {}
-    for name, parameter in model.named_parameters():
-        rate = recipe.learning_rate
-        if name.startswith("pretrained."):
-            rate = 0.0 if name.startswith("pretrained.embeddings.") else recipe.encoder_learning_rate
-        parameter.requires_grad_(rate > 0)
-        if rate > 0:
-            groups.setdefault(rate, []).append(parameter)
-    return torch.optim.AdamW(
-        [{"params": parameters, "peak_lr": rate} for rate, parameters in groups.items()],
-        betas=(0.9, recipe.adam_beta2),
-        weight_decay=recipe.weight_decay,
-        fused=True,
-    )

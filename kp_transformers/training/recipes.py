@@ -13,7 +13,17 @@ from ..modeling.configuration_self_attn import SelfAttnKPConfig
 from ..modeling.constraints import Request
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-_POSITIVE = ("batch_size", "epochs", "max_steps", "eval_every", "save_every", "patience", "max_phrases", "time_limit")
+_POSITIVE = (
+    "batch_size",
+    "epochs",
+    "max_steps",
+    "eval_every",
+    "save_every",
+    "patience",
+    "max_phrases",
+    "time_limit",
+    "small_file_repeats",
+)
 _GENERATION = {
     "search": str,
     "num_beams": int,
@@ -39,6 +49,7 @@ class Recipe:
     batch_size: int = 32
     learning_rate: float = 1e-4
     encoder_learning_rate: float = 0.0
+    use_muon: bool = False
     adam_beta2: float = 0.999
     weight_decay: float = 0.0
     max_grad_norm: float = 1.0
@@ -55,6 +66,7 @@ class Recipe:
 
     max_phrases: int = 10
     phrase_order: Literal["file", "shuffled"] = "file"
+    small_file_repeats: int = 1
     hide_title: float = 0.0
     lower_case: float = 0.0
 
@@ -141,10 +153,13 @@ RECIPES = {
     "copy-rnn-paper": _CORR_RNN_PAPER.override(use_review=False, use_coverage=False),
     "rnn-paper": _CORR_RNN_PAPER.override(use_review=False, use_coverage=False, use_copy=False),
     "self-attn": _SELF_ATTN_PAPER.override(
-        **_SHIPPED,
+        **_SHIPPED | {"batch_size": 32, "decay_share": 0.7, "word_dropout": 0.1},
         learning_rate=1.5e-3,
-        weight_decay=0.01,
-        epochs=2,
+        use_muon=True,
+        weight_decay=0.03,
+        epochs=2.5,
+        small_file_repeats=5,
+        eval_every=1000,
         encoder=_MINILM,
         encoder_layers=0,
         hidden_size=128,
@@ -153,7 +168,11 @@ RECIPES = {
         num_encoder_layers=1,
         num_decoder_layers=1,
         num_phrase_vectors=8000,
+        min_word_documents=12,
         use_spans=True,
+        num_rivals=24,
+        binary_loss_share=0.7,
+        word_loss_weight=0.3,
         ordered_phrases=False,
         search="single",
         diversity=0.35,

@@ -19,6 +19,7 @@ from kp_transformers.training.corpus import Corpus
 from kp_transformers.training.examples import Examples
 from kp_transformers.training.recipes import RECIPES, get_recipe
 from kp_transformers.training.state import STATE_FILE, State
+from kp_transformers.training.training_data import TrainingData
 from kp_transformers.training.word_vectors import load_word_vectors
 
 from ..processes import run_two
@@ -90,6 +91,16 @@ def test_held_out_documents_are_dropped_and_counted(tmp_path, caplog):
 def test_a_document_with_many_phrases_is_cut_into_several():
     examples = Examples(Dataset.from_list([DOCUMENTS[0] | {"keyphrases": ["a (A)", "b.", "c"]}]), max_phrases=2)
     assert [examples[index]["keyphrases"] for index in range(len(examples))] == [["a", "b"], ["c"]]
+
+
+def test_small_files_are_repeated_in_an_epoch_but_counted_once():
+    files = [Dataset.from_list([DOCUMENTS[number]] * size) for number, size in enumerate((48, 20, 3, 1))]
+    data = TrainingData(files, VALID, None, max_phrases=10)
+    titles = [document["title"] for document in DOCUMENTS[:4]]
+    for most_repeats, expected in ((1, [48, 20, 3, 1]), (5, [48, 20, 6, 5])):
+        seen = [data.training[index]["title"] for index in data.training.epoch(most_repeats)]
+        assert list(map(seen.count, titles)) == expected
+    assert data.corpus(384).label_spellings[DOCUMENTS[3]["keyphrases"][0]] == 1
 
 
 def test_an_epoch_holds_each_document_once_in_batches_of_like_length(fitted):
@@ -172,7 +183,7 @@ def test_two_processes_match_one(cli, recipe, tmp_path):
     one, two = (State.load(tmp_path / name) for name in ("one", "two"))
     assert two.progress.best_loss == pytest.approx(one.progress.best_loss, rel=1e-4)
     assert two.progress.documents_seen == one.progress.documents_seen == 24
-    moments = [[moments["exp_avg"] for _, moments in sorted(state.moments.items())] for state in (one, two)]
+    moments = [one.moments, two.moments]
     torch.testing.assert_close(*moments, rtol=1e-2, atol=1e-5)
 
 
