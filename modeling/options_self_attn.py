@@ -146,8 +146,10 @@ class InventoryOptions(nn.Module):
         return scores
 
     def _prior(self, counts: Tensor, lengths: Tensor) -> Tensor:
-        features = self._entry_features(counts, lengths)
-        return self.prior(features)[..., 0] + 2 * features[..., 0]
+        """`self.prior` of the entry features, plus the log count, without building them for the whole inventory."""
+        weights, counts = self.prior.weight[0], counts.to(self.prior.weight.dtype)
+        by_length = (weights[2:] + self.prior.bias).gather(0, lengths.flatten() - 1).view_as(lengths)
+        return (weights[0] / 2 + 1) * counts.log() + weights[1] / counts + by_length
 
     def _entry_features(self, counts: Tensor, lengths: Tensor) -> Tensor:
         counts = counts.to(self.prior.weight.dtype)[..., None]

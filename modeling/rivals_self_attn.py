@@ -1,5 +1,7 @@
 """A second look at a text's best options, in which each sees the others."""
 
+import functools
+
 import torch
 from torch import Tensor, nn
 
@@ -14,10 +16,11 @@ _LEAST_SHARE = 0.03  # rivals that are together less likely than this count for 
 
 def relations(word_ids: Tensor) -> Tensor:
     """[batch, 3, phrases, others]: whether the other has all the phrase's words, has only those, or just shares one."""
-    is_word = word_ids != PAD
-    found = (word_ids[:, :, None, :, None] == word_ids[:, None, :, None, :]).any(-1) & is_word[:, :, None]
-    shares = found.any(-1) & ~torch.eye(word_ids.shape[1], dtype=torch.bool, device=word_ids.device)
-    inside = shares & (found == is_word[:, :, None]).all(-1)
+    words = word_ids.movedim(-1, 0).contiguous()[..., None]  # the short axis first, which is several times faster
+    found = functools.reduce(torch.logical_or, (words == column.mT for column in words)) & (words != PAD)
+    shared = found.sum(0) * ~torch.eye(word_ids.shape[1], dtype=torch.bool, device=word_ids.device)
+    shares = shared > 0
+    inside = shares & (shared == (words != PAD).sum(0))
     return torch.stack([inside, inside.mT, shares & ~inside & ~inside.mT], dim=1)
 
 

@@ -34,10 +34,12 @@ class Selection:
         self.request = request
         self.similarity = similarity
         self.min_evidence = min_evidence
+        # Looking all the text's words up at once also saves doing so for each phrase.
+        self._text_vectors = similarity.word_vectors([word for word in set(spans.passage.words) if word.is_content])
         self.given = [phrase for text in given if (phrase := self.finder.find(text))]
 
     def choose(self, ranking: Ranking) -> list[Keyphrase]:
-        if not any(word.is_content for word in self.finder.passage.words):
+        if not len(self._text_vectors):
             return []
         chosen = itertools.takewhile(lambda pair: pair[1] >= self.request.threshold, self._in_order(ranking))
         return [self._describe(*pair) for pair in itertools.islice(chosen, self.request.top_k)]
@@ -96,10 +98,6 @@ class Selection:
         words = [word for word in phrase.words if word.is_content] or phrase.words
         nearest = (self.similarity.word_vectors(words) @ self._text_vectors.T).max(1)
         return float(nearest.mean() + nearest.min()) / 2
-
-    @functools.cached_property
-    def _text_vectors(self) -> np.ndarray:
-        return self.similarity.word_vectors([word for word in set(self.finder.passage.words) if word.is_content])
 
     def _describe(self, phrase: Phrase, score: float) -> Keyphrase:
         return {
