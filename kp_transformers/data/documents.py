@@ -3,6 +3,7 @@
 import itertools
 import os
 import uuid
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -61,6 +62,12 @@ def load_with_parts(source: Source, options: ReadingOptions, split: str = "train
     if options.labelled:
         _check_labels(dataset, documents.name, options.separator)
     return dataset
+
+
+def split_parts(dataset: Dataset) -> list[Dataset]:
+    """A dataset from `load_with_parts` as one for each of its files."""
+    ends = itertools.accumulate(Counter(dataset[PART][:]).values(), initial=0)
+    return [dataset.select(range(*bounds)).remove_columns(PART) for bounds in itertools.pairwise(ends)]
 
 
 def _open(source: Any, split: str) -> Dataset | Path:

@@ -103,6 +103,15 @@ def test_small_files_are_repeated_in_an_epoch_but_counted_once():
     assert data.corpus(384).label_spellings[DOCUMENTS[3]["keyphrases"][0]] == 1
 
 
+def test_the_command_line_repeats_small_files(cli, tmp_path):
+    (tmp_path / "data").mkdir()
+    for name, documents in (("large", DOCUMENTS[1:9] * 3), ("small", DOCUMENTS[:1])):
+        (tmp_path / f"data/{name}.jsonl").write_text("\n".join(map(json.dumps, documents)))
+    arguments = command("self-attn", tmp_path / "run", small_file_repeats=2, max_steps=None, epochs=1)
+    cli(*(tmp_path / "data" if argument == str(TRAIN) else argument for argument in arguments))
+    assert State.load(tmp_path / "run").progress.documents_seen == 24 + 2
+
+
 def test_an_epoch_holds_each_document_once_in_batches_of_like_length(fitted):
     examples = Examples(load_documents(TRAIN), 10)
     batches = Batches(
