@@ -16,14 +16,17 @@ class Diversity:
 
     Args:
         scores: of the document's ranking, by hash.
+        ramp: over how many places, at a low strength, the penalty for a like phrase grows to its full size.
     """
 
     def __init__(
-        self, strength: float, finder: PhraseFinder, similarity: Similarity, scores: Mapping[int, float]
+        self, strength: float, finder: PhraseFinder, similarity: Similarity, scores: Mapping[int, float], ramp: int
     ) -> None:
         self.strength, self.finder, self.scores = strength, finder, scores
         self.chosen: list[Phrase] = []
-        self._penalty = strength**2 * max(scores.values(), default=0.0)
+        self._alike: set[Phrase] = set()  # phrases that resemble a chosen one
+        self._full_penalty = strength**2 * max(scores.values(), default=0.0)
+        self._ramp = max(ramp * (1 - strength), 1)
         self._containers = functools.cache(finder.containers)
         self._vector = functools.cache(lambda phrase: similarity.phrase_vector(phrase.words))
 
@@ -41,17 +44,19 @@ class Diversity:
         return best if self.scores.get(best, 0.0) >= _WHOLE_TERM * self.scores[phrase.hash] else None
 
     def novelty(self, phrase: Phrase, since: int = 0) -> float:
-        """From 0 to 1, against the chosen phrases from the `since`-th on."""
-        return min((self._novelty(phrase, other) for other in self.chosen[since:]), default=1.0)
-
-    def _novelty(self, phrase: Phrase, other: Phrase) -> float:
-        if phrase.word_set <= other.word_set or phrase.word_set >= other.word_set:
-            if self._is_same_term(phrase, other):
-                return 0.0
-        elif self._vector(phrase) @ self._vector(other) <= 1 - _COSINE_RANGE * self.strength:
+        """From 0 to 1. An earlier call has compared the phrase with the first `since` of those chosen."""
+        for other in self.chosen[since:]:
+            if phrase.word_set <= other.word_set or phrase.word_set >= other.word_set:
+                if self._is_same_term(phrase, other):
+                    return 0.0
+                self._alike.add(phrase)
+            elif self._vector(phrase) @ self._vector(other) > 1 - _COSINE_RANGE * self.strength:
+                self._alike.add(phrase)
+        if phrase not in self._alike:
             return 1.0
         # Subtracting leaves a likely phrase near the top, where a factor that cleared the tail would not.
-        return max(1 - self._penalty / self.scores[phrase.hash], _LEAST_KEPT * (1 - self.strength))
+        penalty = self._full_penalty * min(len(self.chosen) / self._ramp, 1)
+        return max(1 - penalty / self.scores[phrase.hash], _LEAST_KEPT * (1 - self.strength))
 
     def _is_same_term(self, phrase: Phrase, other: Phrase) -> bool:
         """Whether one only ever occurs inside the other. A single word may still be followed by a term that has it."""

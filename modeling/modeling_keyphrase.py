@@ -26,7 +26,7 @@ from .similarity import Similarity
 from .tagging import tag
 from .tokenization import PAD_ID, decode_documents, decode_labels
 
-_GENERATION_DEFAULTS = {"sequence_length": 10, "min_evidence": 0.0, "term_prior": 0.0}
+_GENERATION_DEFAULTS = {"sequence_length": 10, "diversity_ramp": 0, "min_evidence": 0.0, "term_prior": 0.0}
 
 
 @dataclass

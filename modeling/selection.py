@@ -6,8 +6,6 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
-import numpy as np
-
 from .constraints import Request
 from .diversity import Diversity
 from .phrases import Phrase, PhraseFinder
@@ -28,12 +26,18 @@ class Selection:
     """Chooses greedily, so a short list is a prefix of a longer one."""
 
     def __init__(
-        self, spans: Spans, request: Request, given: Sequence[str], similarity: Similarity, min_evidence: float
+        self,
+        spans: Spans,
+        request: Request,
+        given: Sequence[str],
+        similarity: Similarity,
+        min_evidence: float,
+        diversity_ramp: int,
     ) -> None:
         self.finder = PhraseFinder(spans)
         self.request = request
         self.similarity = similarity
-        self.min_evidence = min_evidence
+        self.min_evidence, self.diversity_ramp = min_evidence, diversity_ramp
         # Looking all the text's words up at once also saves doing so for each phrase.
         self._text_vectors = similarity.word_vectors([word for word in set(spans.passage.words) if word.is_content])
         self.given = [phrase for text in given if (phrase := self.finder.find(text))]
@@ -47,9 +51,8 @@ class Selection:
     def _in_order(self, ranking: Ranking) -> Iterator[tuple[Phrase, float]]:
         """A phrase's priority is its score times its novelty. Novelty only falls, so it is worked out on demand."""
         hashes, scores = ranking.hashes.tolist(), ranking.scores.tolist()
-        diversity = Diversity(
-            self.request.diversity or 0.0, self.finder, self.similarity, dict(zip(hashes, scores, strict=True))
-        )
+        by_hash = dict(zip(hashes, scores, strict=True))
+        diversity = Diversity(self.request.diversity or 0.0, self.finder, self.similarity, by_hash, self.diversity_ramp)
         seen: set[str] = set()
         for earlier in self.given:
             diversity.add(earlier)

@@ -59,7 +59,7 @@ def tag(model: Model, documents: Sequence[Document], request: Request) -> list[l
         scopes = [Scope(windows[owner][part], reader.lexicon, request, givens[owner]) for owner, part in batch]
         return scopes, reader.inputs([scope.reading for scope in scopes])
 
-    min_evidence, term_prior = model.generation_setting("min_evidence"), model.generation_setting("term_prior")
+    min_evidence, ramp, term_prior = map(model.generation_setting, ("min_evidence", "diversity_ramp", "term_prior"))
     on_gpu = model.device.type == "cuda"
     prepared = map_ahead(prepare, batches) if on_gpu else map(prepare, batches)
     rankings: list[dict[int, Ranking]] = [{} for _ in documents]
@@ -72,7 +72,8 @@ def tag(model: Model, documents: Sequence[Document], request: Request) -> list[l
                     parts = [rankings[owner].pop(index) for index in range(len(windows[owner]))]
                     merged = merge_rankings(parts, [len(window) for window in windows[owner]])
                     spans = scope.reading.spans if len(parts) == 1 else Spans(passages[owner])
-                    results[owner] = Selection(spans, request, givens[owner], similarity, min_evidence).choose(merged)
+                    selection = Selection(spans, request, givens[owner], similarity, min_evidence, ramp)
+                    results[owner] = selection.choose(merged)
     return results
 
 

@@ -40,7 +40,8 @@ def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
             switches |= {"num_convolution_layers": 0, "num_encoder_layers": 2, "num_phrase_vectors": 10_000}
             switches |= {"ordered_phrases": True}
     length = {"max_steps": steps, "eval_every": steps} if steps else {}
-    return name, get_recipe(name).override(**switches, **length, diversity=0.0, min_evidence=0.0, term_prior=0.0)
+    unaided = {"diversity": 0.0, "diversity_ramp": 0, "min_evidence": 0.0, "term_prior": 0.0}
+    return name, get_recipe(name).override(**switches, **length, **unaided)
 
 
 def _on_equal_terms() -> dict[str, Any]:

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from kp_transformers.modeling.diversity import Diversity
+from kp_transformers.modeling.passage import Passage
+from kp_transformers.modeling.phrases import PhraseFinder
+from kp_transformers.modeling.spans import Spans
+
+SCORES = {"graph mining": 0.4, "graph": 0.2, "tree": 0.1, "path": 0.1, "cycle": 0.1}
+
+
+class Unrelated:
+    def phrase_vector(self, words):
+        return np.zeros(1)
+
+
+def novelties_of_graph(strength, ramp):
+    """After each of the other phrases is chosen."""
+    finder = PhraseFinder(Spans(Passage.read("Graph mining finds a tree, a path or a cycle in a graph.", "")))
+    phrases = {text: finder.find(text) for text in SCORES}
+    scores = {phrase.hash: SCORES[text] for text, phrase in phrases.items()}
+    diversity, graph = Diversity(strength, finder, Unrelated(), scores, ramp), phrases.pop("graph")
+    for place, phrase in enumerate(phrases.values()):
+        diversity.add(phrase)
+        yield diversity.novelty(graph, since=place)
+
+
+@pytest.mark.parametrize(
+    ("strength", "ramp", "expected"),
+    [
+        (0.5, 0, [0.5, 0.5, 0.5, 0.5]),  # it loses 0.5² of 0.4
+        (0.5, 4, [0.75, 0.5, 0.5, 0.5]),
+        (0.5, 8, [0.875, 0.75, 0.625, 0.5]),
+        (1, 8, [0, 0, 0, 0]),
+        (0, 8, [1, 1, 1, 1]),
+    ],
+)
+def test_the_penalty_for_a_like_phrase_grows_over_the_ramp(strength, ramp, expected):
+    assert list(novelties_of_graph(strength, ramp)) == pytest.approx(expected)
