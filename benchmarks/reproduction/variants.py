@@ -16,7 +16,7 @@ _RNN_PAPERS = {
 _TRANSFORMERS = ("SelfAttnKP", "SelfAttnKP+spans", "SelfAttnKP+spans+encoder")
 VARIANTS = (*_RNN_PAPERS, *_TRANSFORMERS)
 _WITH_MEMORY = ("CorrRNN_C", "CorrRNN_R", "CorrRNN")
-_TRAINING = ("batch_size", "decay_share", "use_muon", "small_file_repeats")
+_TRAINING = ("batch_size", "decay_share", "use_muon")
 _NO_REFINEMENTS = {"min_word_documents": 0, "num_rivals": 0, "binary_loss_share": 0.0, "word_loss_weight": 0.0}
 
 

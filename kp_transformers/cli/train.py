@@ -4,8 +4,7 @@ import argparse
 
 import datasets
 
-from ..data.documents import load_documents, load_with_parts, split_parts
-from ..data.inputs import ReadingOptions
+from ..data.documents import load_documents
 from ..training.run import train
 from .arguments import reading_options
 
@@ -15,7 +14,7 @@ def run(arguments: argparse.Namespace) -> None:
     options = reading_options(arguments)
     train(
         arguments.recipe,
-        split_parts(load_with_parts(arguments.train, ReadingOptions(labelled=True, **options))),
+        load_documents(arguments.train, labelled=True, **options),
         load_documents(arguments.valid, split="validation", labelled=True, **options),
         arguments.output,
         start_from=arguments.start_from,

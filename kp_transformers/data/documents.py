@@ -3,7 +3,6 @@
 import itertools
 import os
 import uuid
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -23,7 +22,6 @@ Source: TypeAlias = str | os.PathLike[str] | Dataset | Sequence[str | os.PathLik
 FEATURES = Features(
     {"id": Value("string"), "title": Value("string"), "abstract": Value("string"), "keyphrases": List(Value("string"))}
 )
-PART = "part"
 
 
 def load_documents(
@@ -45,29 +43,17 @@ def load_documents(
         labelled: refuse a source without keyphrases.
     """
     options = ReadingOptions(columns or {}, encoding, separator, labelled=labelled)
-    return load_with_parts(source, options, split).remove_columns(PART)
-
-
-def load_with_parts(source: Source, options: ReadingOptions, split: str = "train") -> Dataset:
-    """The documents with one more column, PART: the number of the file or dataset that each came from."""
     sources = [source] if isinstance(source, str | os.PathLike | Dataset | Mapping) else list(source)
     documents = _Documents([_open(part, split) for part in sources], options)
     if not any(True for _ in documents()):
         raise ValueError(f"There are no documents in {documents.name}.")
     try:
-        features = Features({**FEATURES, PART: Value("int32")})
-        dataset = Dataset.from_generator(documents, features, fingerprint=documents.fingerprint())
+        dataset = Dataset.from_generator(documents, FEATURES, fingerprint=documents.fingerprint())
     except DatasetGenerationError as error:
         raise error.__cause__ or error from None
-    if options.labelled:
-        _check_labels(dataset, documents.name, options.separator)
+    if labelled:
+        _check_labels(dataset, documents.name, separator)
     return dataset
-
-
-def split_parts(dataset: Dataset) -> list[Dataset]:
-    """A dataset from `load_with_parts` as one for each of its files."""
-    ends = itertools.accumulate(Counter(dataset[PART][:]).values(), initial=0)
-    return [dataset.select(range(*bounds)).remove_columns(PART) for bounds in itertools.pairwise(ends)]
 
 
 def _open(source: Any, split: str) -> Dataset | Path:
@@ -102,16 +88,14 @@ class _Documents:
             part._fingerprint if isinstance(part, Dataset) else file_digest(part.path) + part.name
             for part in self.parts
         ]
-        return uuid.uuid5(uuid.NAMESPACE_OID, repr((__version__, [*FEATURES, PART], self.options, marks))).hex
+        return uuid.uuid5(uuid.NAMESPACE_OID, repr((__version__, self.options, marks))).hex
 
     def __call__(self) -> Iterator[dict[str, Any]]:
-        count = 0
-        for index, part in enumerate(self.parts):
-            for identifier, row in numbered_rows([self._rows(part) if isinstance(part, Dataset) else part], count + 1):
-                if row.document is None:
-                    raise ValueError(row.error)
-                count += 1
-                yield {name: row.document[name] for name in FEATURES} | {"id": str(identifier), PART: index}
+        rows = (self._rows(part) if isinstance(part, Dataset) else part for part in self.parts)
+        for identifier, row in numbered_rows(rows):
+            if row.document is None:
+                raise ValueError(row.error)
+            yield {name: row.document[name] for name in FEATURES} | {"id": str(identifier)}
 
     def _rows(self, dataset: Dataset) -> Iterable[Row]:
         if problem := missing_columns(dataset.column_names, self.options.columns, self.options.labelled):

@@ -201,9 +201,9 @@ def _no_files(folder: Path) -> list[Path]:
     raise ValueError(f"{folder} has no file of a type that can be read: {', '.join(SUFFIXES)}.")
 
 
-def numbered_rows(inputs: Iterable[Iterable[Row]], start: int = 1) -> Iterator[tuple[Any, Row]]:
+def numbered_rows(inputs: Iterable[Iterable[Row]]) -> Iterator[tuple[Any, Row]]:
     """Each document or bad row with its id, which is its number among them all where it has none."""
     rows = (row for source in inputs for row in source if row.counts)
-    for number, row in enumerate(rows, start):
+    for number, row in enumerate(rows, start=1):
         own = row.document["id"] if row.document else None
         yield number if own is None else own, row

@@ -35,12 +35,11 @@ class Batches(torch.utils.data.Dataset[Share]):
         self.process = process
         self.processes = processes
         self.training = training
-        self.most_repeats = recipe.small_file_repeats if training else 1
-        self.per_epoch = math.ceil(len(examples.epoch(self.most_repeats)) / recipe.batch_size)
+        self.per_epoch = math.ceil(len(examples) / recipe.batch_size)
 
     def __getitem__(self, step: int) -> Share:
         epoch, place = divmod(step, self.per_epoch)
-        batch = _epoch(self.examples, self.most_repeats, self.recipe.batch_size, self.recipe.seed, epoch)[place]
+        batch = _epoch(self.examples, self.recipe.batch_size, self.recipe.seed, epoch)[place]
         mine = batch[self.process :: self.processes]
         passages, keyphrases = zip(*(self._read(index, epoch) for index in mine or batch[:1]), strict=True)
         return Share(self.reader.labelled(passages, keyphrases, self.training), bool(mine) / len(batch))
@@ -66,9 +65,9 @@ class Batches(torch.utils.data.Dataset[Share]):
 
 
 @functools.lru_cache(maxsize=2)
-def _epoch(examples: Examples, most_repeats: int, batch_size: int, seed: int, epoch: int) -> list[list[int]]:
+def _epoch(examples: Examples, batch_size: int, seed: int, epoch: int) -> list[list[int]]:
     random = np.random.default_rng([seed, epoch])
-    order = random.permutation(examples.epoch(most_repeats))
+    order = random.permutation(len(examples))
     batches = []
     for start in range(0, len(order), _BUCKET * batch_size):
         bucket = order[start : start + _BUCKET * batch_size]

@@ -8,11 +8,9 @@ import numpy as np
 import regex
 from datasets import Dataset
 
-from ..data.documents import PART
 from ..data.labels import tidy_label
 
 _SHORTEST_ABSTRACT = 40  # letters; anything shorter, such as "No abstract available", identifies no document
-_SMALL_FILE = 8  # times smaller than the largest
 
 
 class Examples:
@@ -26,10 +24,9 @@ class Examples:
         self.max_phrases = max_phrases
         taken = {mark for dataset in held_out for document in dataset for mark in _marks(document)}
         digest = hashlib.sha256()
-        table: list[tuple[int, int, int, int]] = []
+        table: list[tuple[int, int, int]] = []
         self.overlapping = self.unlabelled = 0
-        for row, fields in enumerate(documents):
-            document, part = _tidy(fields), fields.get(PART, 0)
+        for row, document in enumerate(map(_tidy, documents)):
             length = len(document["title"]) + len(document["abstract"])
             if not (document["keyphrases"] and length):
                 self.unlabelled += 1
@@ -37,8 +34,8 @@ class Examples:
                 self.overlapping += 1
             else:
                 digest.update(repr(document).encode())
-                table += [(row, part, first, length) for first in range(0, len(document["keyphrases"]), max_phrases)]
-        self._rows, self._parts, self._first_phrases, self.lengths = np.array(table, dtype=np.int64).reshape(-1, 4).T
+                table += [(row, first, length) for first in range(0, len(document["keyphrases"]), max_phrases)]
+        self._rows, self._first_phrases, self.lengths = np.array(table, dtype=np.int64).reshape(-1, 3).T
         self.fingerprint = digest.hexdigest()
         self.num_documents = int((self._first_phrases == 0).sum())
 
@@ -48,12 +45,6 @@ class Examples:
     def __getitem__(self, index: int) -> dict[str, Any]:
         document = _tidy(self.dataset[int(self._rows[index])])
         return document | {"keyphrases": document["keyphrases"][self._first_phrases[index] :][: self.max_phrases]}
-
-    def epoch(self, most_repeats: int) -> np.ndarray:
-        """The indices that make an epoch. A small file is repeated, or the largest one's field would drown its own."""
-        sizes = np.bincount(self._parts)
-        repeats = (sizes.max() // (_SMALL_FILE * sizes[self._parts])).clip(1, most_repeats)
-        return np.repeat(np.arange(len(self)), repeats)
 
     def documents(self) -> Iterator[dict[str, Any]]:
         """Each document once, with all its keyphrases."""

@@ -22,7 +22,6 @@ _POSITIVE = (
     "patience",
     "max_phrases",
     "time_limit",
-    "small_file_repeats",
 )
 _GENERATION = {
     "search": str,
@@ -67,7 +66,6 @@ class Recipe:
 
     max_phrases: int = 10
     phrase_order: Literal["file", "shuffled"] = "file"
-    small_file_repeats: int = 1
     hide_title: float = 0.0
     lower_case: float = 0.0
 
@@ -158,8 +156,7 @@ RECIPES = {
         learning_rate=1.5e-3,
         use_muon=True,
         weight_decay=0.03,
-        epochs=2,
-        small_file_repeats=5,
+        epochs=2.5,
         eval_every=1000,
         encoder=_MINILM,
         encoder_layers=0,
@@ -176,7 +173,7 @@ RECIPES = {
         word_loss_weight=0.3,
         ordered_phrases=False,
         search="single",
-        diversity=0.22,
+        diversity=0.23,
         diversity_ramp=12,
         min_evidence=0.45,
     ),

@@ -5,8 +5,7 @@ import logging
 
 from tqdm.auto import tqdm
 
-from ..data.documents import Source, load_documents, load_with_parts
-from ..data.inputs import ReadingOptions
+from ..data.documents import Source, load_documents
 from .corpus import Corpus
 from .examples import Examples
 from .tokenizer import train_tokenizer
@@ -22,7 +21,7 @@ class TrainingData:
         held_out = [load_documents(valid, split="validation", labelled=True)]
         if test is not None:
             held_out.append(load_documents(test, split="test"))
-        self.training = Examples(load_with_parts(train, ReadingOptions(labelled=True)), max_phrases, held_out)
+        self.training = Examples(load_documents(train, labelled=True), max_phrases, held_out)
         self.validation = Examples(held_out[0], max_phrases)
         self._corpora: dict[int, Corpus] = {}
         logger.info(

@@ -19,7 +19,6 @@ from kp_transformers.training.corpus import Corpus
 from kp_transformers.training.examples import Examples
 from kp_transformers.training.recipes import RECIPES, get_recipe
 from kp_transformers.training.state import STATE_FILE, State
-from kp_transformers.training.training_data import TrainingData
 from kp_transformers.training.word_vectors import load_word_vectors
 
 from ..processes import run_two
@@ -91,25 +90,6 @@ def test_held_out_documents_are_dropped_and_counted(tmp_path, caplog):
 def test_a_document_with_many_phrases_is_cut_into_several():
     examples = Examples(Dataset.from_list([DOCUMENTS[0] | {"keyphrases": ["a (A)", "b.", "c"]}]), max_phrases=2)
     assert [examples[index]["keyphrases"] for index in range(len(examples))] == [["a", "b"], ["c"]]
-
-
-def test_small_files_are_repeated_in_an_epoch_but_counted_once():
-    files = [Dataset.from_list([DOCUMENTS[number]] * size) for number, size in enumerate((48, 20, 3, 1))]
-    data = TrainingData(files, VALID, None, max_phrases=10)
-    titles = [document["title"] for document in DOCUMENTS[:4]]
-    for most_repeats, expected in ((1, [48, 20, 3, 1]), (5, [48, 20, 6, 5])):
-        seen = [data.training[index]["title"] for index in data.training.epoch(most_repeats)]
-        assert list(map(seen.count, titles)) == expected
-    assert data.corpus(384).label_spellings[DOCUMENTS[3]["keyphrases"][0]] == 1
-
-
-def test_the_command_line_repeats_small_files(cli, tmp_path):
-    (tmp_path / "data").mkdir()
-    for name, documents in (("large", DOCUMENTS[1:9] * 3), ("small", DOCUMENTS[:1])):
-        (tmp_path / f"data/{name}.jsonl").write_text("\n".join(map(json.dumps, documents)))
-    arguments = command("self-attn", tmp_path / "run", small_file_repeats=2, max_steps=None, epochs=1)
-    cli(*(tmp_path / "data" if argument == str(TRAIN) else argument for argument in arguments))
-    assert State.load(tmp_path / "run").progress.documents_seen == 24 + 2
 
 
 def test_an_epoch_holds_each_document_once_in_batches_of_like_length(fitted):
