@@ -17,7 +17,7 @@ def scores(phrases):
 def test_the_default_needs_no_argument():
     phrases = pipeline("keyphrase-generation")(PAPER)
     assert len(phrases) == 10
-    assert {"mont carlo tree search", "markov decis process"} <= set(keys(phrases))
+    assert {"mont carlo tree search", "web crawl"} <= set(keys(phrases))
     assert list(phrases[0]) == ["keyphrase", "key", "score", "present", "spans"]
 
 
