@@ -1,11 +1,22 @@
-"""The Transformer parts of SelfAttnKP (Yang et al. 2019, Sections 3.2 and 3.3)."""
+"""The Transformer parts of SelfAttnKP (Yang et al. 2019, Sections 3.2 and 3.3).
+
+On a CPU, torch's own GELU and convolution keep a oneDNN kernel for every new shape. These fragment the heap, and
+memory then grows by gigabytes over a corpus, so both are built from plainer operations here.
+"""
 
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from transformers.activations import get_activation
 
 from .configuration_self_attn import SelfAttnKPConfig
+
+PLAIN_GELU = "gelu_python"  # its name in transformers
+
+
+def plain_gelu() -> nn.Module:
+    return get_activation(PLAIN_GELU)
 
 
 def sinusoids(length: int, size: int, like: Tensor) -> Tensor:
@@ -15,19 +26,36 @@ def sinusoids(length: int, size: int, like: Tensor) -> Tensor:
     return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1).to(like.dtype)
 
 
+class ChannelConvolution(nn.Conv1d):
+    """Convolves each channel of [batch, words, size] on its own, as a sum of shifted copies."""
+
+    bias: nn.Parameter
+
+    def __init__(self, size: int, width: int) -> None:
+        super().__init__(size, size, kernel_size=width, groups=size)
+
+    def forward(self, states: Tensor) -> Tensor:
+        taps = self.weight[:, 0].T.contiguous()
+        padded = nn.functional.pad(states, (0, 0, len(taps) // 2, len(taps) // 2))
+        total: Tensor = self.bias
+        for shift, tap in enumerate(taps):
+            total = torch.addcmul(total, padded[:, shift : shift + states.shape[1]], tap)
+        return total
+
+
 class ConvolutionLayer(nn.Module):
     """A gated convolution over five words. It is not in the paper: attention alone is slow to learn where terms end."""
 
     def __init__(self, size: int) -> None:
         super().__init__()
         self.input = nn.Linear(size, 2 * size)
-        self.convolution = nn.Conv1d(size, size, kernel_size=5, padding=2, groups=size)
+        self.convolution = ChannelConvolution(size, width=5)
         self.output = nn.Linear(size, size)
         self.norm = nn.LayerNorm(size)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         values, gates = self.input(states).chunk(2, dim=-1)
-        mixed = self.convolution((values * mask[..., None]).mT).mT
+        mixed = self.convolution(values * mask[..., None])
         return self.norm(states + self.output(mixed * nn.functional.silu(gates)))
 
 

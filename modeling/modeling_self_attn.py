@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModel
 
 from .configuration_self_attn import SelfAttnKPConfig
 from .features import WORD_FEATURES
-from .layers_self_attn import AttentionLayer, Context, ConvolutionLayer, sinusoids
+from .layers_self_attn import PLAIN_GELU, AttentionLayer, Context, ConvolutionLayer, sinusoids
 from .lexicon import PAD, START, Lexicon
 from .losses_self_attn import inventory_losses, option_losses, word_losses
 from .modeling_keyphrase import Attention, KeyphraseModel
@@ -49,7 +49,10 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         if config.use_features:
             self.feature_projection = nn.Linear(WORD_FEATURES, size, bias=False)
         if config.pretrained_encoder:
-            self.pretrained = AutoModel.from_config(AutoConfig.for_model(**config.pretrained_encoder))
+            encoder = AutoConfig.for_model(**config.pretrained_encoder)
+            if getattr(encoder, "hidden_act", None) == "gelu":
+                encoder.hidden_act = PLAIN_GELU
+            self.pretrained = AutoModel.from_config(encoder)
             self.pretrained.pooler = None
             self.pretrained_projection = nn.Linear(self.pretrained.config.hidden_size, size, bias=False)
         self.input_norm = nn.LayerNorm(size)

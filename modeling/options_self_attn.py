@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from .configuration_self_attn import SelfAttnKPConfig
 from .features import SPAN_FEATURES
+from .layers_self_attn import plain_gelu
 from .lexicon import PAD
 from .reader import Tensors
 from .spans import LONGEST_PHRASE
@@ -25,7 +26,7 @@ class Options(NamedTuple):
 
 def _hidden_layer(input_size: int, size: int) -> nn.Sequential:
     """Its output is an option's vector, then its bias."""
-    return nn.Sequential(nn.Linear(input_size, size), nn.GELU(), nn.Linear(size, size + 1))
+    return nn.Sequential(nn.Linear(input_size, size), plain_gelu(), nn.Linear(size, size + 1))
 
 
 def _options(outputs: Tensor, biases: Tensor | float, hashes: Tensor, word_ids: Tensor) -> Options:
@@ -41,6 +42,7 @@ class SpanOptions(nn.Module):
         size = config.hidden_size
         self.roles = nn.Linear(size, 5 * size, bias=False)
         self.features = nn.Linear(SPAN_FEATURES, size)
+        self.activation = plain_gelu()
         self.topic = nn.Linear(2, size, bias=False)
         self.output = _hidden_layer(2 * size, size)
 
@@ -59,7 +61,7 @@ class SpanOptions(nn.Module):
 
         mean = (at(totals, last) - at(totals, first - 1)) / (last - first + 1)[:, None]
         edges = at(before, first - 1) + at(opening, first) + at(closing, last) + at(after, last + 1)
-        spans = nn.functional.gelu((mean + edges) / 2 + self.features(inputs["span_features"].to(states.dtype)))
+        spans = self.activation((mean + edges) / 2 + self.features(inputs["span_features"].to(states.dtype)))
 
         groups = documents * hashes.shape[1] + keys
         sums = spans.new_zeros(hashes.numel(), spans.shape[1]).index_add_(0, groups, spans)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from .configuration_self_attn import SelfAttnKPConfig
-from .layers_self_attn import AttentionLayer
+from .layers_self_attn import AttentionLayer, plain_gelu
 from .lexicon import PAD
 from .options_self_attn import MASKED, Options
 
@@ -33,6 +33,7 @@ class Rivals(nn.Module):
         self.count = config.num_rivals
         self.input = nn.Linear(size + 3, size)
         self.related = nn.Linear(_RELATIONS * size, size)
+        self.activation = plain_gelu()
         self.attention = AttentionLayer(config)
         self.output = nn.Linear(size, 1)
 
@@ -53,6 +54,6 @@ class Rivals(nn.Module):
         weights = relations(options.word_ids[rows, places]) * probabilities[:, None, None]
         weights = (weights / (weights.sum(-1, keepdim=True) + _LEAST_SHARE)).to(states.dtype)
         related = (weights @ states[:, None]).transpose(1, 2).flatten(2)
-        states = states + nn.functional.gelu(self.related(related))
+        states = states + self.activation(self.related(related))
         changes = self.output(self.attention(states, self.attention.context(states, is_real)))[..., 0]
         return options._replace(biases=options.biases.scatter_add(1, places, changes.to(options.biases.dtype)))

@@ -42,6 +42,15 @@ def test_padding_and_neighbours_change_no_loss(any_variant):
     torch.testing.assert_close(together, alone, rtol=1e-4, atol=1e-5)
 
 
+def test_no_operation_keeps_a_kernel_for_each_shape(any_variant):
+    """With these, memory would grow with the corpus."""
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+        any_variant(prepared=prepare(any_variant, UNEVEN))
+    operations = {event.name for event in profile.events()}
+    assert "aten::linear" in operations
+    assert operations.isdisjoint({"aten::gelu", "aten::convolution", "aten::lstm"})
+
+
 @pytest.mark.parametrize("search", ["single", "sequential"])
 def test_padding_and_neighbours_change_no_phrase(any_variant, search):
     tag = KeyphraseGenerationPipeline(copy.deepcopy(any_variant).double(), search=search, num_beams=4)

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from kp_transformers import KeyphraseGenerationPipeline
-from kp_transformers.modeling.layers_self_attn import sinusoids
+from kp_transformers.modeling.layers_self_attn import ChannelConvolution, sinusoids
 from kp_transformers.modeling.lexicon import START
 from kp_transformers.modeling.losses_self_attn import option_losses
 from kp_transformers.modeling.options_self_attn import SumParts
@@ -27,6 +27,14 @@ def softmax(values):
 def test_positional_encodings():
     expected = [[f(place / 10_000 ** (2 * i / 6)) for i in range(3) for f in (np.sin, np.cos)] for place in range(4)]
     np.testing.assert_allclose(sinusoids(4, 6, torch.zeros(())), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("length", [1, 4, 9])
+def test_the_convolution_equals_torchs(length):
+    torch.manual_seed(0)
+    layer, states = ChannelConvolution(6, width=5), torch.randn(2, length, 6)
+    expected = torch.nn.functional.conv1d(states.mT, layer.weight, layer.bias, padding=2, groups=6).mT
+    torch.testing.assert_close(layer(states), expected)
 
 
 @torch.no_grad()
