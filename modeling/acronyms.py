@@ -1,5 +1,6 @@
-"""Acronyms that a text defines, as in "Monte Carlo tree search (MCTS)" or "MCTS (Monte Carlo tree search)"."""
+"""Acronyms and their expansions, in a text and between two phrases."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .passage import Passage
@@ -13,9 +14,12 @@ class Definition(NamedTuple):
     start: int
     length: int
 
+    def words(self, passage: Passage) -> tuple[Word, list[Word]]:
+        return passage.words[self.acronym], passage.words[self.start : self.start + self.length]
+
 
 def find_definitions(passage: Passage, longest: int) -> list[Definition]:
-    """Every definition whose expansion has at most `longest` words."""
+    """Every "Markov chain (MC)" or "MC (Markov chain)" whose expansion has at most `longest` words."""
     words = passage.words
     definitions = []
     for bracket in (position for position, word in enumerate(words[:-2]) if word.text == "(" and position):
@@ -24,12 +28,28 @@ def find_definitions(passage: Passage, longest: int) -> list[Definition]:
             options = [Definition(bracket + 1, bracket - length, length) for length in range(2, longest + 1)]
         else:
             options = [Definition(bracket - 1, bracket + 1, inside.index(")"))] if ")" in inside[1:] else []
-        for option in options:
-            expansion = words[option.start : option.start + option.length]
-            if option.start >= 0 and option.length > 1 and _abbreviates(words[option.acronym], expansion):
-                definitions.append(option)
-                break
+        fitting = [one for one in options if one.start >= 0 and one.length > 1 and _abbreviates(*one.words(passage))]
+        # Exact initials come first, or "SSL" would stand for the "supervised learning" in "semi-supervised learning".
+        exact = [one for one in fitting if _is_initials(*one.words(passage))]
+        definitions += (exact or fitting)[:1]
     return definitions
+
+
+def is_short_for(short: Sequence[Word], long: Sequence[Word]) -> bool:
+    """Whether the phrases differ only by an acronym, as "offline RL" and "offline reinforcement learning" do."""
+    length = len(long) - len(short) + 1
+    for place, word in enumerate(short if length > 1 else ()):
+        if word.has(Trait.INNER_CAPITAL) and _is_initials(word, long[place : place + length]):
+            shortened = [*long[:place], word, *long[place + length :]]
+            if all(one.hash == other.hash for one, other in zip(short, shortened, strict=True)):
+                return True
+    return False
+
+
+def _is_initials(acronym: Word, expansion: Sequence[Word]) -> bool:
+    """Strict enough to need no bracket that says that the two belong together."""
+    choices = expansion, [word for word in expansion if word.is_content]
+    return any(acronym.text.removesuffix("s").lower() == "".join(word.key[0] for word in words) for words in choices)
 
 
 def _abbreviates(acronym: Word, expansion: list[Word]) -> bool:

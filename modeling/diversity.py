@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Mapping
 
+from .acronyms import is_short_for
 from .phrases import Phrase, PhraseFinder
 from .similarity import Similarity
 
@@ -46,6 +47,8 @@ class Diversity:
     def novelty(self, phrase: Phrase, since: int = 0) -> float:
         """From 0 to 1. An earlier call has compared the phrase with the first `since` of those chosen."""
         for other in self.chosen[since:]:
+            if is_short_for(phrase.words, other.words) or is_short_for(other.words, phrase.words):
+                return 0.0
             if phrase.word_set <= other.word_set or phrase.word_set >= other.word_set:
                 if self._is_same_term(phrase, other):
                     return 0.0

@@ -37,3 +37,26 @@ def novelties_of_graph(strength, ramp):
 )
 def test_the_penalty_for_a_like_phrase_grows_over_the_ramp(strength, ramp, expected):
     assert list(novelties_of_graph(strength, ramp)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("short", "long", "novelty"),
+    [
+        ("GANs", "generative adversarial network", 0),
+        ("offline RL", "Offline reinforcement learning", 0),
+        ("UI design", "user-interface design", 0),
+        ("QoS", "quality of service", 0),
+        ("AAC", "augmentative and alternative communication", 0),
+        ("safe RL", "offline reinforcement learning", 1),
+        ("UI design", "user interface testing", 1),
+        ("GIS", "gestural interactions", 1),
+        ("ad", "anomaly detection", 1),
+    ],
+)
+def test_initials_count_as_their_expansion_without_a_definition(short, long, novelty):
+    finder = PhraseFinder(Spans(Passage.read("Nothing is defined here.", "")))
+    phrases = [finder.find(short), finder.find(long)]
+    for first, second in (phrases, phrases[::-1]):
+        diversity = Diversity(0.2, finder, Unrelated(), {second.hash: 0.1}, ramp=0)
+        diversity.add(first)
+        assert diversity.novelty(second) == novelty

@@ -112,6 +112,7 @@ def test_text_after_a_leading_notice_is_read():
         ("with Monte Carlo tree search (MCTS) here", [("MCTS", "Monte Carlo tree search")]),
         ("the IoT (Internet of Things)", [("IoT", "Internet of Things")]),
         ("many support vector machines ( svms ) .", [("svms", "support vector machines")]),
+        ("by semi-supervised learning (SSL) here", [("SSL", "semi-supervised learning")]),
         ("a fast method (Java) here", []),
         ("call foo() or (bar) here", []),
     ],
