@@ -16,7 +16,7 @@ from .scope import Ranking, Scope, merge_rankings
 from .selection import Keyphrase, Selection
 from .similarity import Similarity
 from .spans import Spans
-from .term_prior import apply_term_prior
+from .term_prior import apply_term_prior, evidence_needed
 
 _BATCH_SIZES = {"cpu": 16, "cuda": 128}
 Item = TypeVar("Item")
@@ -63,16 +63,18 @@ def tag(model: Model, documents: Sequence[Document], request: Request) -> list[l
     on_gpu = model.device.type == "cuda"
     prepared = map_ahead(prepare, batches) if on_gpu else map(prepare, batches)
     rankings: list[dict[int, Ranking]] = [{} for _ in documents]
+    needed = [0.0] * len(documents)  # the mean over a document's windows
     results: list[list[Keyphrase]] = [[] for _ in documents]
     with inference(model), torch.autocast("cuda", torch.float16) if on_gpu else contextlib.nullcontext():
         for batch, (scopes, inputs) in zip(batches, prepared, strict=True):
             for (owner, part), scope, ranking in zip(batch, scopes, model.rank(scopes, inputs), strict=True):
                 rankings[owner][part] = apply_term_prior(ranking, scope.reading, term_prior)
+                needed[owner] += evidence_needed(scope.reading, min_evidence, term_prior) / len(windows[owner])
                 if len(rankings[owner]) == len(windows[owner]):
                     parts = [rankings[owner].pop(index) for index in range(len(windows[owner]))]
                     merged = merge_rankings(parts, [len(window) for window in windows[owner]])
                     spans = scope.reading.spans if len(parts) == 1 else Spans(passages[owner])
-                    selection = Selection(spans, request, givens[owner], similarity, min_evidence, ramp)
+                    selection = Selection(spans, request, givens[owner], similarity, needed[owner], ramp)
                     results[owner] = selection.choose(merged)
     return results
 

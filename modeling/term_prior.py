@@ -20,6 +20,8 @@ _COMMONNESS = 0.2  # times the logarithm of the number of training texts with th
 _FREQUENT = 4  # occurrences; with fewer, a phrase keeps that share of its score
 _ABSENT = 5.0
 
+_MOST_EVIDENCE = 0.9  # the cosine that an absent phrase needs in wholly unfamiliar text
+
 
 def apply_term_prior(ranking: Ranking, reading: Reading, strength: float) -> Ranking:
     # Cubed, because even a paper from the training data's field has many new pairs of words.
@@ -30,6 +32,11 @@ def apply_term_prior(ranking: Ranking, reading: Reading, strength: float) -> Ran
     scores = ranking.scores * np.exp(-weight * np.where(keys >= 0, _penalties(reading)[keys], _ABSENT))
     order = np.argsort(-scores, kind="stable")
     return Ranking.of(ranking.hashes[order], scores[order], ranking.spell)
+
+
+def evidence_needed(reading: Reading, min_evidence: float, strength: float) -> float:
+    """Word vectors mislead outside their field, where "sugar" is near "diabetes" even in a recipe."""
+    return min_evidence and max(min_evidence, min(strength, 1) * _MOST_EVIDENCE * unfamiliarity(reading) ** 2)
 
 
 def unfamiliarity(reading: Reading) -> float:

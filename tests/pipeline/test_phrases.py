@@ -67,6 +67,22 @@ def test_an_absent_phrase_needs_a_reason(tag, text):
     assert not {"machin learn", "deep learn", "data mine"} & set(keys(tag(text) + tag(text, kind="absent")))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Preheat the oven. Whisk the eggs with sugar and butter, fold in the flour and bake the sponge cake.",
+        "United beat City at Old Trafford after the striker scored a late penalty. The goalkeeper was sent off.",
+    ],
+)
+def test_a_loose_association_is_no_reason_in_unfamiliar_text(tag, text, monkeypatch):
+    def absent():
+        return [phrase["keyphrase"] for phrase in tag(text) if not phrase["present"]]
+
+    assert absent() == []
+    monkeypatch.setattr(tag.model.generation_config, "min_evidence", 0.0)
+    assert absent()
+
+
 def test_the_term_prior_puts_terms_before_their_words_in_unfamiliar_text(tag, monkeypatch):
     def single_words():
         return sum(" " not in phrase for phrase in texts(tag(RECIPE, kind="present")))
