@@ -1,4 +1,7 @@
-"""Other keyphrase tools, each through its own library. A library is imported only when its tool is loaded."""
+"""Other keyphrase tools, through their own libraries where they have one.
+
+A library is imported only when its tool is loaded.
+"""
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
@@ -60,6 +63,17 @@ def load_single_rank(top_k: int) -> Tagger:
     return _from_textacy(top_k, window_size=10, edge_weighting="count")
 
 
+def load_expand_rank(top_k: int) -> Tagger:
+    """A document's neighbours are among those given."""
+    from .expand_rank import expand_rank
+
+    def tag(documents: Documents) -> list[list[str]]:
+        texts = [[(word.lower_, word.pos_) for word in parsed] for parsed in _parse(documents)]
+        return [phrases[:top_k] for phrases in expand_rank(texts)]
+
+    return tag
+
+
 def load_topic_rank(top_k: int) -> Tagger:
     from pytextrank import TopicRankFactory
 
@@ -95,6 +109,7 @@ PEERS = {
     "TF-IDF": load_tf_idf,
     "TextRank": load_text_rank,
     "SingleRank": load_single_rank,
+    "ExpandRank": load_expand_rank,
     "TopicRank": load_topic_rank,
     "YAKE": load_yake,
     "KeyBERT": load_keybert,

@@ -9,8 +9,9 @@ from transformers import pipeline
 
 from kp_transformers import load_documents, train
 
-train_file, valid_file, output = sys.argv[1:]
-model = train("fine-tune", train_file, valid_file, output, start_from="self-attn", time_limit=10)
+if __name__ == "__main__":  # worker processes import this file again
+    train_file, valid_file, output = sys.argv[1:]
+    model = train("fine-tune", train_file, valid_file, output, start_from="self-attn", time_limit=10)
 
-document = load_documents(valid_file)[0]
-print([phrase["keyphrase"] for phrase in pipeline("keyphrase-generation", model=model)(document, top_k=5)])
+    document = load_documents(valid_file)[0]
+    print([phrase["keyphrase"] for phrase in pipeline("keyphrase-generation", model=model)(document, top_k=5)])

@@ -9,6 +9,7 @@ from transformers import AutoModel
 
 import kp_transformers
 
-name, repo_id = sys.argv[1:]
-model = AutoModel.from_pretrained(kp_transformers.checkpoint(name))
-print(model.push_to_hub(repo_id, private=True))  # with the tokenizer, the code and a model card
+if __name__ == "__main__":
+    name, repo_id = sys.argv[1:]
+    model = AutoModel.from_pretrained(kp_transformers.checkpoint(name))
+    print(model.push_to_hub(repo_id, private=True))  # with the tokenizer, the code and a model card

@@ -25,7 +25,8 @@ class Tagger:
         return batch[["id"]].assign(keyphrases=[[phrase["keyphrase"] for phrase in phrases] for phrases in found])
 
 
-source, output = sys.argv[1:]
-documents = ray.data.read_json(source)
-workers = ray.data.ActorPoolStrategy(min_size=1)
-documents.map_batches(Tagger, batch_size=256, batch_format="pandas", compute=workers, num_cpus=1).write_json(output)
+if __name__ == "__main__":
+    source, output = sys.argv[1:]
+    documents = ray.data.read_json(source)
+    workers = ray.data.ActorPoolStrategy(min_size=1)
+    documents.map_batches(Tagger, batch_size=256, batch_format="pandas", compute=workers, num_cpus=1).write_json(output)

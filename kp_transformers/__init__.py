@@ -6,35 +6,44 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .data.documents import load_documents as load_documents
+    from .corpus.documents import load_documents as load_documents
     from .evaluation.metric import KeyphraseMetric as KeyphraseMetric
     from .explanation.page import explain as explain
+    from .integrations.sklearn import KeyphraseVectorizer as KeyphraseVectorizer
     from .loading import checkpoint as checkpoint
-    from .modeling.configuration_corr_rnn import CorrRNNConfig as CorrRNNConfig
-    from .modeling.configuration_self_attn import SelfAttnKPConfig as SelfAttnKPConfig
-    from .modeling.modeling_corr_rnn import CorrRNNForKeyphraseGeneration as CorrRNNForKeyphraseGeneration
-    from .modeling.modeling_self_attn import SelfAttnKPForGeneration as SelfAttnKPForGeneration
+    from .modeling.corr_rnn.configuration import CorrRNNConfig as CorrRNNConfig
+    from .modeling.corr_rnn.modeling import CorrRNNForKeyphraseGeneration as CorrRNNForKeyphraseGeneration
     from .modeling.pipeline import KeyphraseGenerationPipeline as KeyphraseGenerationPipeline
+    from .modeling.self_attn.configuration import SelfAttnKPConfig as SelfAttnKPConfig
+    from .modeling.self_attn.modeling import SelfAttnKPForGeneration as SelfAttnKPForGeneration
+    from .modeling.text.errors import UsageError as UsageError
+    from .surveying.run import survey as survey
     from .training.collator import KeyphraseCollator as KeyphraseCollator
     from .training.run import train as train
 
 __version__ = "0.1.0"
 
+if (Path(__file__).parent / "modeling").is_file():  # a clone without symbolic links has a file in the link's place
+    __path__.append(str(Path(__file__).parents[1]))
+
 # Imported on first use: `datasets` and `evaluate` take seconds, and tagging needs neither.
 _EXPORTS = {
-    "CorrRNNConfig": ".modeling.configuration_corr_rnn",
-    "CorrRNNForKeyphraseGeneration": ".modeling.modeling_corr_rnn",
+    "CorrRNNConfig": ".modeling.corr_rnn.configuration",
+    "CorrRNNForKeyphraseGeneration": ".modeling.corr_rnn.modeling",
     "KeyphraseCollator": ".training.collator",
     "KeyphraseGenerationPipeline": ".modeling.pipeline",
     "KeyphraseMetric": ".evaluation.metric",
-    "SelfAttnKPConfig": ".modeling.configuration_self_attn",
-    "SelfAttnKPForGeneration": ".modeling.modeling_self_attn",
+    "SelfAttnKPConfig": ".modeling.self_attn.configuration",
+    "SelfAttnKPForGeneration": ".modeling.self_attn.modeling",
+    "UsageError": ".modeling.text.errors",
     "checkpoint": ".loading",
     "explain": ".explanation.page",
-    "load_documents": ".data.documents",
+    "load_documents": ".corpus.documents",
+    "survey": ".surveying.run",
     "train": ".training.run",
 }
 __all__ = list(_EXPORTS)
+_EXPORTS["KeyphraseVectorizer"] = ".integrations.sklearn"  # not in `import *`, since it needs an extra
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,7 @@
 """Finding and loading checkpoints, and telling transformers about the models."""
 
 import functools
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,12 @@ from typing import Any
 from transformers import AutoConfig, AutoModel
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from .modeling.modeling_corr_rnn import CorrRNNForKeyphraseGeneration
-from .modeling.modeling_keyphrase import KeyphraseModel
-from .modeling.modeling_self_attn import SelfAttnKPForGeneration
+from .modeling.corr_rnn.modeling import CorrRNNForKeyphraseGeneration
+from .modeling.keyphrase.card import TASK
+from .modeling.keyphrase.modeling import KeyphraseModel
 from .modeling.pipeline import KeyphraseGenerationPipeline
-from .modeling.saving import TASK
+from .modeling.self_attn.modeling import SelfAttnKPForGeneration
+from .modeling.text.errors import UsageError
 
 SHIPPED = ("self-attn", "corr-rnn")  # the default first
 Name = str | os.PathLike[str]
@@ -23,7 +25,7 @@ def checkpoint(name: Name = SHIPPED[0]) -> str:
     if name in SHIPPED:
         return str(Path(__file__).parent / "checkpoints" / name)
     if not Path(name).is_dir() and (str(name).count("/") != 1 or str(name).startswith(("/", ".", "~"))):
-        raise ValueError(
+        raise UsageError(
             f"The model {str(name)!r} is not a folder, a Hub id (owner/name), or one of {', '.join(SHIPPED)}."
         )
     return str(name)
@@ -36,13 +38,16 @@ def register() -> None:
         AutoModel.register(model.config_class, model, exist_ok=True)
     default = {"model": (checkpoint(), None)}
     PIPELINE_REGISTRY.register_pipeline(TASK, KeyphraseGenerationPipeline, AutoModel, default=default, type="text")
+    # The warning is that a default may change on the Hub, and ours comes with the package.
+    ours = f"No model was supplied, defaulted to {checkpoint()} "
+    logging.getLogger("transformers.pipelines").addFilter(lambda record: not str(record.msg).startswith(ours))
 
 
 def load_model(name: Name, **config: Any) -> KeyphraseModel:
     register()
     model = AutoModel.from_pretrained(checkpoint(name), trust_remote_code=False, **config)
     if not isinstance(model, KeyphraseModel):
-        raise ValueError(f"{name} is a {model.config.model_type} model, not one of kp_transformers.")
+        raise UsageError(f"{name} is a {model.config.model_type} model, not one of kp_transformers.")
     return model
 
 

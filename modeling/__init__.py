@@ -1,1 +1,1 @@
-"""Everything that inference needs. The folder is flat because it is copied into every checkpoint."""
+"""Everything that inference needs. A flattened copy travels with every checkpoint."""

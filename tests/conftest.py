@@ -92,3 +92,8 @@ def cli(capfd, monkeypatch):
         return status, *capfd.readouterr()
 
     return run
+
+
+@pytest.fixture
+def generate(cli, tiny_folder):
+    return lambda *arguments: cli("generate", "--model", tiny_folder, "--top-k", 2, "--num-beams", 1, *arguments)

@@ -4,6 +4,8 @@ import dataclasses
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 
 import pytest
 from transformers import AutoConfig
@@ -11,8 +13,8 @@ from transformers import AutoConfig
 import kp_transformers
 from kp_transformers.cli.arguments import build_parser
 from kp_transformers.loading import SHIPPED
-from kp_transformers.modeling.card import build_card
-from kp_transformers.modeling.constraints import Request
+from kp_transformers.modeling.keyphrase.card import build_card
+from kp_transformers.modeling.ranking.settings import DecodingSettings
 from kp_transformers.training.recipes import RECIPES, Recipe
 
 from .hub.stand_in import LOOPBACK_ONLY, Hub
@@ -54,10 +56,20 @@ def test_commands_that_need_outside_data_have_valid_flags():
     assert {build_parser().parse_args(words).command for words in found} >= {"train", "evaluate"}
 
 
+def test_the_readmes_python_is_silent_and_leaves_logging_as_it_was():
+    [(_, code)] = blocks(PAGES[0], "python")
+    after = "import transformers; transformers.logging.get_logger('transformers.pipelines').warning('Heard.')"
+    after += "; assert transformers.logging.set_tqdm_hook(None) is None"
+    run = subprocess.run(
+        [sys.executable, "-c", f"{code}\n{after}"], capture_output=True, text=True, cwd=ROOT, check=True
+    )
+    assert [line.split()[-1] for line in (run.stdout + run.stderr).splitlines()] == ["Heard."]
+
+
 def test_the_readme_shows_real_output(default):
     [(_, shown)] = blocks(PAGES[0], "text")
     phrases = default((ROOT / "examples/crawling.txt").read_text())
-    assert [line.split(None, 2)[2] for line in shown.splitlines()[1:]] == [phrase["keyphrase"] for phrase in phrases]
+    assert [line.split(None, 3)[3] for line in shown.splitlines()[1:]] == [phrase["keyphrase"] for phrase in phrases]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -72,7 +84,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_argument_recipe_and_setting_is_documented():
     settings = {field.name for field in dataclasses.fields(Recipe)} - {"model_type", "config", "generation"}
-    arguments = {field.name for field in dataclasses.fields(Request)}
+    arguments = {field.name for field in dataclasses.fields(DecodingSettings)}
     for page, names in (("training.md", settings | set(RECIPES)), ("pipeline.md", arguments)):
         assert names <= set(re.findall(r"`([\w-]+)`", (ROOT / "docs" / page).read_text("utf-8")))
 

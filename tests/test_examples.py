@@ -13,7 +13,7 @@ from .tiny import DOCUMENTS, ROOT, SMALL_RNN, TRAIN, VALID
 def run(monkeypatch, capsys):
     def run_example(name, *arguments):
         monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
-        runpy.run_path(str(ROOT / "examples" / name))
+        runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
         return capsys.readouterr().out
 
     return run_example
@@ -46,3 +46,11 @@ def test_train_kp20k(run, monkeypatch, tmp_path):
     monkeypatch.setattr(kp_transformers, "train", lambda *args, **kw: train(*args, **kw, **SMALL_RNN, max_steps=2))
     run("train_kp20k.py", tmp_path)
     assert "for 2 steps on 9 documents.\n\nKP20k (Meng et al. 2017)" in (tmp_path / "README.md").read_text()
+
+
+@pytest.mark.parametrize("name", ["fine_tune.py", "push_to_hub.py", "tag_csv.py", "train_kp20k.py"])
+def test_a_spawned_worker_does_not_run_an_example_again(name, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", [name])
+    monkeypatch.setattr(datasets, "load_dataset", None)
+    runpy.run_path(str(ROOT / "examples" / name), run_name="__mp_main__")
+    assert not capsys.readouterr().out

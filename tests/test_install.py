@@ -1,6 +1,7 @@
-"""The package as users install it. It is built from the last commit, and its dependencies are this environment's."""
+"""The package as users install it. It is built from the working tree, and its dependencies are this environment's."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -25,16 +26,34 @@ for model in ("self-attn", "corr-rnn"):
 """
 
 
+def git(folder, *arguments):
+    settings = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    return subprocess.check_output(["git", "-C", folder, *settings, *arguments], text=True)
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """A repository whose one commit is the working tree as it is now."""
+    folder = tmp_path / "repository"
+    for name in git(ROOT, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")[:-1]:
+        if (ROOT / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name, follow_symlinks=False)
+    for arguments in (["init"], ["add", "--all", "--force"], ["commit", "--message=The working tree"]):
+        git(folder, *arguments)
+    return folder
+
+
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_copy_works_without_the_network(origin, tmp_path):
-    source, site = f"git+{ROOT.as_uri()}", tmp_path / "site"
-    if origin == "wheel":
-        subprocess.run(["git", "clone", "--quiet", ROOT, tmp_path / "clone"], check=True)
+@pytest.mark.parametrize("origin", ["git", "a wheel from a clone without symbolic links"])
+def test_an_installed_copy_works_without_the_network(origin, repository, tmp_path):
+    source, site = f"git+{repository.as_uri()}", tmp_path / "site"
+    if origin != "git":
+        git(tmp_path, "clone", "--quiet", "--config", "core.symlinks=false", repository, "clone")
         python(*PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path, tmp_path / "clone")
         [source] = tmp_path.glob("*.whl")
     python(*PIP, "install", *OFFLINE, "--target", site, source)
-    assert {path.name for path in site.glob("*/") if path.suffix != ".dist-info"} == {"bin", "kp_transformers"}
+    assert {path.name for path in site.glob("[!_]*/") if path.suffix != ".dist-info"} == {"bin", "kp_transformers"}
 
     environment = {"PYTHONPATH": str(site), "HF_HUB_OFFLINE": "0"}
     output = python("-c", RUN_WITHOUT_NETWORK, site, ROOT / "examples/crawling.txt", env=environment, cwd=tmp_path)

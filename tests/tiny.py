@@ -7,10 +7,9 @@ from pathlib import Path
 import torch
 from datasets import Dataset
 
-from kp_transformers.modeling.constraints import Request
-from kp_transformers.modeling.passage import Passage
-from kp_transformers.modeling.scope import Scope
-from kp_transformers.modeling.tagging import complete
+from kp_transformers.modeling.ranking.search_space import SearchSpace
+from kp_transformers.modeling.text.english_1 import English1
+from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.training.building import new_model
 from kp_transformers.training.recipes import get_recipe
 from kp_transformers.training.training_data import TrainingData
@@ -18,6 +17,7 @@ from kp_transformers.training.training_data import TrainingData
 ROOT = Path(__file__).parents[1]
 TRAIN, VALID = ROOT / "examples/train.jsonl", ROOT / "examples/valid.jsonl"
 DOCUMENTS = [json.loads(line) for line in TRAIN.read_text().splitlines()]
+ENGLISH_1 = English1({})
 
 SMALL_RNN = {"embedding_size": 24, "hidden_size": 32, "encoder_size": 16, "attention_size": 12, "dropout": 0.0}
 SMALL_TRANSFORMER = {
@@ -53,12 +53,12 @@ def build(variant, encoder=None, documents=DOCUMENTS, **settings):
 
 
 def passage(document):
-    return Passage.read(document["abstract"], document["title"])
+    return Passage.read(ENGLISH_1, document["abstract"], document["title"])
 
 
 def prepare(model, documents):
     keyphrases = [document["keyphrases"] for document in documents]
-    return model.reader.labelled([passage(document) for document in documents], keyphrases, training=False)
+    return model.builder.labelled([passage(document) for document in documents], keyphrases, training=False)
 
 
 def floor(model, documents):
@@ -88,12 +88,12 @@ def fit(model, documents):
     return model
 
 
-def scope(model, document, given=(), **arguments):
-    return Scope(passage(document), model.lexicon, complete(Request().update(**arguments), model), given)
+def space(model, document, given=(), **arguments):
+    return SearchSpace(passage(document), model.lexicon, model.decoding_settings(**arguments), given)
 
 
-def rank(model, scopes):
-    return model.rank(scopes, model.reader.inputs([scope.reading for scope in scopes]))
+def rank(model, spaces):
+    return model.rank(spaces, model.builder.inputs([space.window for space in spaces]))
 
 
 def texts(phrases):

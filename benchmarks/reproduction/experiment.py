@@ -1,6 +1,7 @@
 """Training, tagging and scoring. Each result is a file, and one that exists is not made again."""
 
 import functools
+import itertools
 import json
 import logging
 import time
@@ -12,19 +13,24 @@ from typing import Any
 import regex
 from datasets import Dataset
 
-from kp_transformers.data.labels import split_labels
+from kp_transformers import load_documents
 from kp_transformers.evaluation.protocol import Protocol
 from kp_transformers.evaluation.scores import Scores, score_document
 from kp_transformers.files import replacing
+from kp_transformers.formats.labels import split_labels
 from kp_transformers.loading import load_pipeline
 from kp_transformers.training.run import run_recipe
 from kp_transformers.training.training_data import TrainingData
 
+from ..overlap import HeldOut
 from ..peers import PEERS
+from ..supervised import Extractor, Kea, Maui
 from .variants import SYSTEMS, VARIANTS, System, recipe_of
 
 logger = logging.getLogger(__name__)
-ALL_SYSTEMS = SYSTEMS | {name: System(name) for name in PEERS}
+_SUPERVISED = {"KEA": Kea, "Maui": Maui}
+_SAMPLE = 3000  # training documents for those
+ALL_SYSTEMS = SYSTEMS | {name: System(name) for name in (*PEERS, *_SUPERVISED)}
 _ASKED = 50  # phrases of each kind
 
 
@@ -37,6 +43,7 @@ class Experiment:
     steps: int | None  # None runs the papers' own recipes
     settings: Mapping[str, Any] = field(default_factory=dict)  # override every recipe
     _data: dict[int, TrainingData] = field(default_factory=dict)
+    _extractors: dict[str, Extractor] = field(default_factory=dict)
 
     def run(self, model: str) -> None:
         """Score every system that is this variant, shipped checkpoint or peer, after training it if need be."""
@@ -77,6 +84,8 @@ class Experiment:
 
     def _predict(self, system: System, test_set: str) -> list[list[str]]:
         documents = list(self.tests[test_set])
+        if system.model in _SUPERVISED:
+            return self._extractor(system.model).tag(documents, _ASKED)
         if system.model in PEERS:
             return PEERS[system.model](_ASKED)(documents)
         model = self.folder / "models" / system.model if system.model in VARIANTS else system.model
@@ -84,6 +93,14 @@ class Experiment:
         present = tag(documents, kind="present")
         absent = [[]] * len(documents) if test_set == "duc" else tag(documents, kind="absent")  # no table needs them
         return [split_labels(one + other) for one, other in zip(present, absent, strict=True)]
+
+    def _extractor(self, name: str) -> Extractor:
+        if name not in self._extractors:
+            held_out = HeldOut(itertools.chain(*self.tests.values()))
+            documents = load_documents(self.train, labelled=True).shuffle(seed=0, keep_in_memory=True)
+            usable = (document for document in documents if document["keyphrases"] and not held_out.overlaps(document))
+            self._extractors[name] = _SUPERVISED[name](list(itertools.islice(usable, _SAMPLE)))
+        return self._extractors[name]
 
     def _scores_path(self, name: str, test_set: str) -> Path:
         return self.folder / "scores" / _file_name(f"{name} {test_set}")

@@ -16,8 +16,7 @@ ABSTRACTS = ("semeval", "nus", "krapivin", "inspec", "kp20k")
 TEST_SETS = (*ABSTRACTS, "duc")
 _SET_NAMES = dict(zip(TEST_SETS, ("SemEval", "NUS", "Krapivin", "Inspec", "KP20k", "DUC"), strict=True))
 _MEASURE_NAMES = {"present_f1": "F1", "present_ndcg": "N", "absent_recall": "R", "absent_ndcg": "N"}
-_EXTRACTIVE = ("TF-IDF", "TextRank", "SingleRank", "TopicRank", "YAKE", "KeyBERT")
-_QUOTED = ("ExpandRank", "Maui", "KEA")
+_EXTRACTIVE = ("TF-IDF", "TextRank", "SingleRank", "ExpandRank", "TopicRank", "YAKE", "KeyBERT", "KEA", "Maui")
 _RNNS = ("RNN", "CopyRNN", "CopyRNN_F", "CorrRNN_C", "CorrRNN_R", "CorrRNN")
 _TRANSFORMERS = ("SelfAttnKP", "SelfAttnKP+similarity", "SelfAttnKP+spans", "SelfAttnKP+spans+encoder")
 _SHIPPED = ("shipped corr-rnn", "shipped self-attn")
@@ -29,7 +28,7 @@ def _chen(*measures: str) -> list[Column]:
 
 _TABLES = {
     "Present phrases: F1 (Chen et al., Tables 2 and 6)": (
-        (*_QUOTED, *_EXTRACTIVE, *_RNNS, *_SHIPPED),
+        (*_EXTRACTIVE, *_RNNS, *_SHIPPED),
         [*_chen("present_f1@5", "present_f1@10"), ("duc", "present_f1@10")],
     ),
     "Present phrases: α-nDCG (Chen et al., Table 3)": ((*_RNNS, *_SHIPPED), _chen("present_ndcg@5", "present_ndcg@10")),
@@ -38,7 +37,7 @@ _TABLES = {
         _chen("absent_recall@10", "absent_ndcg@10"),
     ),
     "Present F1 and absent recall (Yang et al.)": (
-        ("TF-IDF", "TextRank", "YAKE", "KeyBERT", "RNN", "CopyRNN", "CovRNN", *_TRANSFORMERS, *_SHIPPED),
+        ("TF-IDF", "TextRank", "YAKE", "KeyBERT", "Maui", "RNN", "CopyRNN", "CovRNN", *_TRANSFORMERS, *_SHIPPED),
         [
             *itertools.product(["kp20k"], ("present_f1@4", "present_f1@8")),
             *itertools.product(["mean"], ("present_f1@5", "absent_recall@10", "absent_recall@50")),

@@ -16,8 +16,11 @@ _RNN_PAPERS = {
 _TRANSFORMERS = ("SelfAttnKP", "SelfAttnKP+spans", "SelfAttnKP+spans+encoder")
 VARIANTS = (*_RNN_PAPERS, *_TRANSFORMERS)
 _WITH_MEMORY = ("CorrRNN_C", "CorrRNN_R", "CorrRNN")
-_TRAINING = ("batch_size", "decay_share", "use_muon")
-_NO_REFINEMENTS = {"min_word_documents": 0, "num_rivals": 0, "binary_loss_share": 0.0, "word_loss_weight": 0.0}
+_RNN_TRAINING = {"batch_size": 16, "decay_share": 0.4, "use_muon": False, "word_dropout": 0.05}
+_NO_REFINEMENTS = {"num_retrieved": 0, "num_rivals": 0, "binary_loss_share": 0.0, "word_loss_weight": 0.0}
+# The experiments train on computer science alone, so they do without what the shipped recipes have for many fields.
+_ONE_FIELD = {"analyzer": "english-1", "vocab_size": 24_000, "min_word_documents": 0, "hide_counts": 0.0}
+_ONE_FIELD |= {"max_per_field": None, "max_inventory": None, "sort_by": "characters", "calibrate": False}
 
 
 def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
@@ -25,7 +28,8 @@ def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
     if variant in _RNN_PAPERS:
         name, switches = _RNN_PAPERS[variant], {}
         if steps:
-            name, switches = "corr-rnn", get_recipe(name).config | {"use_features": False}
+            name, switches = "corr-rnn", get_recipe(name).config | _ONE_FIELD | {"use_features": False}
+            switches |= _RNN_TRAINING | {"output_vocab_size": 5000}
         # Without coverage or review to carry over, a search phrase by phrase would only repeat the first one.
         search = "sequential" if variant in _WITH_MEMORY else "single"
         switches |= {"search": search, "num_beams": 25 if steps else 200, "known_absent_only": False}
@@ -35,7 +39,7 @@ def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
         switches = {"use_spans": spans, "use_features": spans, "search": "sequential", "num_beams": 4}
         switches |= {"encoder": get_recipe("self-attn").encoder if "encoder" in variant else None, "encoder_layers": 1}
         if steps:
-            switches |= _on_equal_terms()
+            switches |= _on_equal_terms() | _ONE_FIELD | {"num_phrase_vectors": 8000}
         if not spans:
             switches |= {"num_convolution_layers": 0, "num_encoder_layers": 2, "num_phrase_vectors": 10_000}
             switches |= {"ordered_phrases": True}
@@ -46,9 +50,7 @@ def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
 
 def _on_equal_terms() -> dict[str, Any]:
     """The Transformers are trained as the RNNs are, and without what only the shipped self-attn has."""
-    rnn = get_recipe("corr-rnn")
-    regularisation = {"word_dropout": rnn.config["word_dropout"], "weight_decay": 0.01}
-    return {name: getattr(rnn, name) for name in _TRAINING} | regularisation | _NO_REFINEMENTS
+    return _RNN_TRAINING | {"weight_decay": 0.01} | _NO_REFINEMENTS
 
 
 class System(NamedTuple):

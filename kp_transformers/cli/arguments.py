@@ -3,27 +3,14 @@
 import argparse
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from .. import __version__
+from ..modeling.ranking.settings import SETTINGS, PhraseList, setting_type
+from ..surveying.settings import NUMBERS
 
-_ROLES = ("id", "title", "abstract", "keyphrases")
-_PIPELINE_ARGUMENTS = (
-    "top_k",
-    "kind",
-    "threshold",
-    "diversity",
-    "min_words",
-    "max_words",
-    "num_beams",
-    "search",
-    "batch_size",
-)
-_PHRASE_LISTS = {
-    "given": "phrases that each document already has",
-    "exclude": "phrases never to return",
-    "candidates": "the only phrases to rank",
-}
+_LICENSE = "for the model card, as the Hub names licences: apache-2.0, cc-by-4.0, ..."
+_ROLES = ("id", "title", "abstract", "keyphrases", "year")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -32,7 +19,9 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary, add_arguments in (
         ("generate", "tag files, folders or standard input", _generate),
+        ("survey", "find the terms, themes and trends of a collection of papers", _survey),
         ("train", "train or fine-tune a model, or go on with a run", _train),
+        ("calibrate", "fit a checkpoint's confidence and selection to labelled documents", _calibrate),
         ("evaluate", "score a model, or another tool's predictions", _evaluate),
         ("explain", "write a page that shows why a document got its phrases", _explain),
         ("push", "upload a checkpoint to the Hugging Face Hub", _push),
@@ -40,70 +29,83 @@ def build_parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         add_arguments(command)
         command.add_argument("--debug", action="store_true", help="show an error's traceback")
+        options = [(action.dest, flag) for action in command._actions for flag in action.option_strings]
+        command.set_defaults(flags={name: flag for name, flag in reversed(options) if flag.startswith("--")})
     return parser
 
 
 def _generate(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files", nargs="*", metavar="FILE", help="text, Markdown, JSON Lines, JSON, CSV, TSV, Parquet, a folder, or -"
-    )
-    parser.add_argument("-o", "--output", type=Path, help="a .jsonl, .csv, .tsv or .parquet file; a killed run resumes")
-    table = parser.add_mutually_exclusive_group()
-    table.add_argument("--add", metavar="COLUMN", help="write the same table back, with the phrases in a new column")
-    table.add_argument(
-        "--fill", metavar="COLUMN", help="fill this column's empty cells, and mark them in COLUMN_generated"
-    )
-    parser.add_argument("--skip-bad-rows", action="store_true", help="record a bad row's error and go on")
-    parser.add_argument("--restart", action="store_true", help="discard an unfinished run for this output")
-    parser.add_argument(
-        "--format",
-        choices=("text", "markdown", "jsonl", "json", "csv", "parquet"),
-        help="of the input (default: detected)",
-    )
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="tables, exports, documents, folders or zips of them, or -")
+    add("-o", "--output", type=Path, help="a .jsonl, .csv, .tsv or .parquet file; a killed run resumes")
+    group = parser.add_argument_group("writing the input back, to a file or a folder")
+    mode = group.add_mutually_exclusive_group().add_argument
+    mode("--add", metavar="COLUMN", help="put the phrases into a new column")
+    mode("--append", nargs="?", const="", metavar="COLUMN", help="add to each record's keywords, repeating none")
+    mode("--fill", nargs="?", const="", metavar="COLUMN", help="give keywords only to records that have none")
+    add("--one-spelling", action="store_true", help="spell each term one way throughout")
+    add("--mark-absent", action="store_true", help="put a * after each phrase that the text lacks")
+    add("--skip-bad-rows", action="store_true", help="record a bad row's error and go on")
+    add("--restart", action="store_true", help="discard an unfinished run for this output")
+    _model(parser)
+    _reading(parser)
+
+
+def _survey(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="exports, tables, documents, folders or zips of them, or -")
+    add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="for index.html, two tables and a map")
+    add("--title", help="of the page")
+    for setting in NUMBERS:
+        meaning = f"{setting.metadata['meaning']} ({setting.default})"
+        add(f"--{setting.name.replace('_', '-')}", type=type(setting.default), metavar="N", help=meaning)
+    add("--synonyms", action="append", metavar="PAIRS", help="'variant=term;...', or a file with one pair a line")
+    add("--skip-bad-rows", action="store_true", help="pass over a bad row and go on")
     _model(parser)
     _reading(parser)
 
 
 def _train(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("recipe", help="corr-rnn, self-attn, fine-tune, corr-rnn-paper, self-attn-paper, ...")
-    parser.add_argument("--train", nargs="+", required=True, metavar="FILE", help="files, folders or Hub ids")
-    parser.add_argument("--valid", nargs="+", required=True, metavar="FILE")
-    parser.add_argument("--test", nargs="+", metavar="FILE", help="documents to keep out of training")
-    parser.add_argument("--output", required=True, type=Path, metavar="FOLDER")
-    parser.add_argument(
-        "--from", dest="start_from", metavar="MODEL", help="a shipped name, a folder or a Hub id to fine-tune"
-    )
-    parser.add_argument("--credit", help="who made the training data, and its terms, for the model card")
-    parser.add_argument(
+    add = parser.add_argument
+    add("recipe", help="corr-rnn, self-attn, fine-tune, corr-rnn-paper, self-attn-paper, ...")
+    add("--train", nargs="+", required=True, metavar="FILE", help="files, folders or Hub ids")
+    add("--valid", nargs="+", metavar="FILE", help="(default: a part of --train)")
+    add("--test", nargs="+", metavar="FILE", help="documents to keep out of training")
+    add("--output", required=True, type=Path, metavar="FOLDER")
+    add("--from", dest="start_from", metavar="MODEL", help="a shipped name, a folder or a Hub id to fine-tune")
+    add("--credit", help="who made the training data, and its terms, for the model card")
+    add("--license", help=_LICENSE)
+    add(
         "--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", help="such as time_limit=30 (minutes)"
     )
     _reading(parser)
 
 
+def _calibrate(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, help="a checkpoint's folder, whose configs are rewritten")
+    add(
+        "--valid", nargs="+", required=True, metavar="FILE", help="labelled documents that the model was not trained on"
+    )
+    add("--max-repeats", type=float, metavar="SHARE", help="also fit diversity, to at most this share in each file")
+    _reading(parser)
+
+
 def _evaluate(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="labelled documents; each file is scored apart")
-    parser.add_argument(
-        "--predictions", metavar="FILE", help="JSON Lines with `id` and `keyphrases`, in place of a model"
-    )
-    parser.add_argument("--k", nargs="+", type=int, default=[5, 10], help="cut-offs for present phrases (5 10)")
-    parser.add_argument(
-        "--absent-k", nargs="+", type=int, default=[10, 50], metavar="K", help="for absent phrases (10 50)"
-    )
-    parser.add_argument("--plain", action="store_true", help="give the model title and abstract as one string")
-    parser.add_argument("--json", action="store_true", help="print every measure as JSON")
-    parser.add_argument("--record", action="store_true", help="write the results into the card of the model's folder")
-    protocol = parser.add_argument_group("protocol")
-    protocol.add_argument(
-        "--count-empty", action="store_true", help="a document without gold phrases of a kind scores 0"
-    )
-    protocol.add_argument("--f1-of-means", action="store_true", help="F1 of mean precision and mean recall")
-    protocol.add_argument(
-        "--no-padding", action="store_true", help="precision divides by the phrases predicted, not by k"
-    )
-    protocol.add_argument(
-        "--ideal", choices=("gold", "own"), default="gold", help="the list that normalises alpha-nDCG"
-    )
-    protocol.add_argument("--drop-substrings", action="store_true", help="the filter of CopyRNN_F")
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="labelled documents; each file is scored apart")
+    add("--predictions", metavar="FILE", help="JSON Lines with `id` and `keyphrases`, in place of a model")
+    add("--k", nargs="+", type=int, default=[5, 10], help="cut-offs for present phrases (5 10)")
+    add("--absent-k", nargs="+", type=int, default=[10, 50], metavar="K", help="for absent phrases (10 50)")
+    add("--plain", action="store_true", help="give the model title and abstract as one string")
+    add("--json", action="store_true", help="print every measure as JSON")
+    add("--record", action="store_true", help="write the results into the card of the model's folder")
+    add = parser.add_argument_group("protocol").add_argument
+    add("--count-empty", action="store_true", help="a document without gold phrases of a kind scores 0")
+    add("--f1-of-means", action="store_true", help="F1 of mean precision and mean recall")
+    add("--no-padding", dest="pad", action="store_false", help="precision divides by the phrases predicted, not by k")
+    add("--ideal", choices=("gold", "own"), default="gold", help="the list that normalises alpha-nDCG")
+    add("--drop-substrings", action="store_true", help="the filter of CopyRNN_F")
     _model(parser)
     _reading(parser)
 
@@ -120,33 +122,32 @@ def _push(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", help="a checkpoint's folder, or a shipped name")
     parser.add_argument("repo_id", help="such as owner/name")
     parser.add_argument("--private", action="store_true")
+    parser.add_argument("--license", help=_LICENSE)
 
 
 def _model(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("model")
     group.add_argument("--model", help="self-attn (the default), corr-rnn, a folder or a Hub id")
     group.add_argument("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")
-    group.add_argument("--top-k", type=int, metavar="K", help="how many phrases at most (10)")
-    group.add_argument("--kind", choices=("all", "present", "absent"))
-    group.add_argument("--threshold", type=float, help="the lowest score returned")
-    group.add_argument("--diversity", type=float, help="0 is the model's own ranking; 1 is strictest about repeats")
-    for name, meaning in _PHRASE_LISTS.items():
-        group.add_argument(
-            f"--{name}", action="append", metavar="PHRASES", help=f"{meaning}: 'a;b', or a file with one a line"
-        )
-    group.add_argument("--min-words", type=int, metavar="N")
-    group.add_argument("--max-words", type=int, metavar="N")
-    group.add_argument("--num-beams", type=int, metavar="N")
-    group.add_argument("--search", choices=("sequential", "single"))
-    group.add_argument("--batch-size", type=int, metavar="N")
+    for name, setting in SETTINGS.items():
+        hint, meaning = setting_type(name), setting.metadata["meaning"]
+        form: dict[str, Any] = {"choices": get_args(hint)} if get_args(hint) else {"type": hint, "metavar": "N"}
+        if hint == PhraseList:
+            form, meaning = {"action": "append", "metavar": "PHRASES"}, f"{meaning}: 'a;b', or a file with one a line"
+        elif hint is bool:
+            form = {"action": argparse.BooleanOptionalAction}
+        elif setting.default and not setting.metadata["stored"]:
+            meaning += f" ({setting.default})"
+        group.add_argument(f"--{name.replace('_', '-')}", help=meaning, **form)
 
 
 def _reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
     for role in _ROLES:
         aliases = ["--text-column"] if role == "abstract" else []
-        group.add_argument(f"--{role}-column", *aliases, metavar="NAME")
-    group.add_argument("--encoding", default="utf-8", help="such as cp1252 or utf-16 (default: utf-8)")
+        group.add_argument(f"--{role}-column", *aliases, dest=f"columns[{role!r}]", metavar="NAME")
+    group.add_argument("--format", metavar="NAME", help="such as text, csv, jsonl or ris (default: detected)")
+    group.add_argument("--encoding", default="utf-8", help="such as cp1252, unless the file marks its own (utf-8)")
     group.add_argument("--separator", default=";", help="between the keyphrases in a cell (default: ;)")
 
 
@@ -161,22 +162,19 @@ def _setting(text: str) -> tuple[str, Any]:
 
 
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    columns = {role: name for role in _ROLES if (name := getattr(arguments, f"{role}_column"))}
-    return {"columns": columns, "encoding": arguments.encoding, "separator": arguments.separator}
+    columns = {role: name for role in _ROLES if (name := getattr(arguments, f"columns[{role!r}]"))}
+    return {"columns": columns} | {name: getattr(arguments, name) for name in ("encoding", "separator", "format")}
+
+
+def phrase_list_arguments(arguments: argparse.Namespace) -> list[str]:
+    return [value for name in SETTINGS if setting_type(name) == PhraseList for value in getattr(arguments, name) or ()]
 
 
 def pipeline_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    options = {name: getattr(arguments, name) for name in _PIPELINE_ARGUMENTS}
-    for name in _PHRASE_LISTS:
-        if values := getattr(arguments, name):
-            options[name] = [phrase for value in values for phrase in _phrases(name, value)]
+    from ..formats.phrase_lists import read_phrase_list
+
+    options = {name: getattr(arguments, name) for name in SETTINGS}
+    for name, values in options.items():
+        if values and setting_type(name) == PhraseList:
+            options[name] = [phrase for value in values for phrase in read_phrase_list(name, value)]
     return {name: value for name, value in options.items() if value is not None}
-
-
-def _phrases(name: str, value: str) -> list[str]:
-    if ";" not in value and (Path(value).is_file() or value.lower().endswith((".txt", ".csv"))):
-        try:
-            value = Path(value).read_text("utf-8-sig")
-        except UnicodeError as error:
-            raise ValueError(f"--{name}: {value} is not UTF-8 text. Save it as UTF-8.") from error
-    return [phrase.strip() for line in value.splitlines() for phrase in line.split(";") if phrase.strip()]

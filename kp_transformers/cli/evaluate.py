@@ -1,6 +1,7 @@
 """`kp-transformers evaluate`."""
 
 import argparse
+import dataclasses
 import json
 from pathlib import Path
 from statistics import fmean
@@ -8,53 +9,40 @@ from statistics import fmean
 import datasets
 from tqdm.auto import tqdm
 
-from ..data.documents import load_documents
+from ..corpus.documents import load_documents
 from ..evaluation.protocol import Protocol
 from ..evaluation.runs import read_predictions, score_model, score_predictions
 from ..evaluation.scores import Scores, average
 from ..hub.record import record_results
 from ..loading import SHIPPED, checkpoint, load_pipeline
+from ..modeling.text.errors import UsageError
 from .arguments import pipeline_options, reading_options
 
 
 def run(arguments: argparse.Namespace) -> None:
     datasets.disable_progress_bars()
-    model = arguments.model or SHIPPED[0]
-    if arguments.predictions and (arguments.model or arguments.record or pipeline_options(arguments)):
-        raise ValueError("--predictions takes the place of a model, so it goes with none of a model's options.")
+    model, settings = arguments.model or SHIPPED[0], pipeline_options(arguments)
+    if arguments.predictions and (arguments.model or arguments.record or settings):
+        raise UsageError("--predictions takes the place of a model, so it goes with none of a model's options.")
     if arguments.record and not (arguments.model and Path(checkpoint(model)).is_dir()):
-        raise ValueError("--record needs --model with a local folder.")
-    protocol = Protocol(
-        k=arguments.k,
-        absent_k=arguments.absent_k,
-        count_empty=arguments.count_empty,
-        f1_of_means=arguments.f1_of_means,
-        pad=not arguments.no_padding,
-        ideal=arguments.ideal,
-        drop_substrings=arguments.drop_substrings,
-    )
-    options = reading_options(arguments)
-    sets = {
-        name: load_documents(file, split="test", labelled=True, **options) for name, file in _named(arguments.files)
-    }
+        raise UsageError("--record needs --model with a local folder.")
+    protocol = Protocol(**{field.name: getattr(arguments, field.name) for field in dataclasses.fields(Protocol)})
+    options, files = reading_options(arguments), _named(arguments.files)
+    sets = {name: load_documents(file, split="test", labelled=True, **options) for name, file in files}
     if arguments.predictions:
         predictions = read_predictions(Path(arguments.predictions))
         scored = {name: score_predictions(predictions, documents, protocol) for name, documents in sets.items()}
     else:
-        tagger = load_pipeline(model, device=arguments.device, **pipeline_options(arguments))
+        tagger = load_pipeline(model, device=arguments.device, **settings)
         scored = {name: score_model(tagger, documents, protocol, arguments.plain) for name, documents in sets.items()}
     results = {
         name: average(tqdm(scores, desc=name, total=len(sets[name]), unit="doc", disable=None, leave=False), protocol)
         for name, scores in scored.items()
     }
     if arguments.record:
-        record_results(
-            Path(checkpoint(model)), results, protocol, pipeline_options(arguments) | {"plain": arguments.plain}
-        )
+        record_results(Path(checkpoint(model)), results, protocol, settings | {"plain": arguments.plain})
     if len(results) > 1:
-        shared = [
-            measure for measure in next(iter(results.values())) if all(measure in row for row in results.values())
-        ]
+        shared = [name for name in next(iter(results.values())) if all(name in row for row in results.values())]
         results["mean"] = {measure: fmean(row[measure] for row in results.values()) for measure in shared}
     if arguments.json:
         print(json.dumps({"protocol": str(protocol), "results": results}, indent=2))
@@ -68,13 +56,10 @@ def _named(files: list[str]) -> list[tuple[str, str]]:
 
 
 def _table(results: dict[str, Scores]) -> str:
-    kinds = ("present", "absent", "mixed", "repeats")
+    kinds = ("present", "absent", "mixed", "repeats", "calibration")
     found = dict.fromkeys(measure for row in results.values() for measure in row)
     measures = sorted(found, key=lambda measure: kinds.index(measure.partition("_")[0]))
     lines = [["", *results]]
-    lines += [
-        [measure, *(f"{row[measure]:.3f}" if measure in row else "-" for row in results.values())]
-        for measure in measures
-    ]
+    lines += [[name, *(f"{row[name]:.3f}" if name in row else "-" for row in results.values())] for name in measures]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]) for line in lines)

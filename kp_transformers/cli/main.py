@@ -3,9 +3,11 @@
 import importlib
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 
+from ..modeling.text.errors import UsageError
 from .arguments import build_parser
 
 
@@ -18,10 +20,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
-    except (ValueError, TypeError, OSError, LookupError, FloatingPointError) as error:
+    except (UsageError, OSError, FloatingPointError) as error:
         if arguments.debug:
             raise
-        print(f"kp-transformers: {error}", file=sys.stderr)
+        message = re.sub(r"`([^`]+)`", lambda name: arguments.flags.get(name[1], name[0]), str(error))
+        print(f"kp-transformers: {message}", file=sys.stderr)
         return 1
     return 0
 

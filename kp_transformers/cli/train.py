@@ -4,7 +4,7 @@ import argparse
 
 import datasets
 
-from ..data.documents import load_documents
+from ..corpus.documents import load_documents
 from ..training.run import train
 from .arguments import reading_options
 
@@ -14,11 +14,12 @@ def run(arguments: argparse.Namespace) -> None:
     options = reading_options(arguments)
     train(
         arguments.recipe,
-        load_documents(arguments.train, labelled=True, **options),
-        load_documents(arguments.valid, split="validation", labelled=True, **options),
+        load_documents(arguments.train, labelled=True, with_field=True, **options),
+        load_documents(arguments.valid, split="validation", labelled=True, **options) if arguments.valid else None,
         arguments.output,
         start_from=arguments.start_from,
         test=load_documents(arguments.test, split="test", **options) if arguments.test else None,
         credit=arguments.credit,
+        license=arguments.license,
         **dict(arguments.set),
     )

@@ -6,7 +6,8 @@ from typing import Any
 import evaluate
 from datasets import Features, List, Value
 
-from ..modeling.documents import as_document
+from ..modeling.text.documents import as_document
+from ..modeling.text.errors import UsageError, UsageTypeError
 from .protocol import Protocol
 from .scores import Scores, average, score_document
 
@@ -30,8 +31,10 @@ class KeyphraseMetric(evaluate.Metric):  # type: ignore[misc]
         self, *, predictions: Any = None, references: Any = None, documents: Any = None, **kwargs: Any
     ) -> None:
         """Add documents for a later `compute`."""
+        if predictions is None or references is None:
+            raise UsageTypeError("`predictions` and `references` are needed.")
         if documents is None:
-            raise ValueError("documents is needed, to tell present phrases from absent ones.")
+            raise UsageError("`documents` is needed, to tell present phrases from absent ones.")
         super().add_batch(
             predictions=[_texts("predictions", phrases) for phrases in predictions],
             references=[_texts("references", phrases) for phrases in references],
@@ -39,9 +42,10 @@ class KeyphraseMetric(evaluate.Metric):  # type: ignore[misc]
             **kwargs,
         )
 
-    def add(self, *, prediction: Any = None, reference: Any = None, document: Any = None, **_: Any) -> None:
-        """Add one document for a later `compute`."""
-        self.add_batch(predictions=[prediction], references=[reference], documents=[document])
+    def add(self, *, prediction: Any = None, reference: Any = None, document: Any = None, **plural: Any) -> None:
+        """Add one document for a later `compute`. As in `evaluate`, the names may also be those of `compute`."""
+        one = {"predictions": prediction, "references": reference, "documents": document} | plural
+        self.add_batch(**{name: None if value is None else [value] for name, value in one.items()})
 
     def _compute(
         self,
@@ -59,5 +63,5 @@ class KeyphraseMetric(evaluate.Metric):  # type: ignore[misc]
 
 def _texts(name: str, phrases: Any) -> list[str]:
     if isinstance(phrases, str):
-        raise TypeError(f"{name} must hold a list of phrases for each document, not a string.")
+        raise UsageTypeError(f"{name} must hold a list of phrases for each document, not a string.")
     return [phrase["keyphrase"] if isinstance(phrase, dict) else phrase for phrase in phrases]

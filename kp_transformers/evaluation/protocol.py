@@ -8,6 +8,8 @@ from typing import Literal
 import regex
 from nltk.stem import PorterStemmer
 
+from ..modeling.text.errors import UsageError
+
 Stems = tuple[str, ...]
 _stem = functools.lru_cache(maxsize=2**17)(PorterStemmer().stem)
 
@@ -50,9 +52,9 @@ class Protocol:
             cutoffs = getattr(self, name)
             object.__setattr__(self, name, (cutoffs,) if isinstance(cutoffs, int) else tuple(cutoffs))
             if not all(isinstance(cutoff, int) and cutoff > 0 for cutoff in getattr(self, name)):
-                raise ValueError(f"{name} must hold positive integers, not {cutoffs!r}.")
+                raise UsageError(f"`{name}` must hold positive integers, not {cutoffs!r}.")
         if self.ideal not in ("gold", "own"):
-            raise ValueError(f'ideal must be "gold" or "own", not {self.ideal!r}.')
+            raise UsageError(f'`ideal` must be "gold" or "own", not {self.ideal!r}.')
 
     def __str__(self) -> str:
         points = [

@@ -8,11 +8,12 @@ from typing import Any
 
 from datasets import Dataset
 
-from ..data.formats import open_text
-from ..data.labels import split_labels
+from ..formats.file import File, ReadingOptions
+from ..formats.labels import split_labels
 from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
+from ..modeling.text.errors import UsageError
 from .protocol import Protocol
-from .scores import Scores, score_document
+from .scores import Scores, calibration_gaps, score_document
 
 _ASKED = 50  # phrases of each kind
 
@@ -27,15 +28,19 @@ def score_model(
         inputs = [_as_string(document) for document in chunk] if plain else chunk
         lists = [tagger(inputs, kind=kind, top_k=k) for kind, k in (("present", top_k), ("absent", top_k), ("all", 10))]
         for document, present, absent, mixed in zip(chunk, *lists, strict=True):
-            yield _score(document, split_labels(present + absent), protocol, split_labels(mixed))
+            scores = _score(document, split_labels(present + absent), protocol, split_labels(mixed))
+            if tagger.model.config.calibration and document["keyphrases"]:
+                listed = [(phrase["keyphrase"], phrase["confidence"]) for phrase in mixed]
+                scores |= calibration_gaps(listed, document["keyphrases"])
+            yield scores
 
 
 def score_predictions(predictions: Mapping[str, list[str]], documents: Dataset, protocol: Protocol) -> Iterator[Scores]:
     ids = list(documents["id"])
     if repeated := [identifier for identifier, count in Counter(ids).items() if count > 1]:
-        raise ValueError(f"Several documents have the id {repeated[0]!r}, so predictions cannot be matched to them.")
+        raise UsageError(f"Several documents have the id {repeated[0]!r}, so predictions cannot be matched to them.")
     if missing := [identifier for identifier in ids if identifier not in predictions]:
-        raise ValueError(
+        raise UsageError(
             f"There are no predictions for {len(missing)} of {len(ids)} documents, such as id {missing[0]!r}."
         )
     return (_score(document, predictions[document["id"]], protocol) for document in documents)
@@ -43,7 +48,7 @@ def score_predictions(predictions: Mapping[str, list[str]], documents: Dataset, 
 
 def read_predictions(path: Path, encoding: str = "utf-8") -> dict[str, list[str]]:
     predictions: dict[str, list[str]] = {}
-    with open_text(path, str(path), encoding) as file:
+    with File(path, ReadingOptions(encoding=encoding)).open_text() as file:
         for number, line in enumerate(file, start=1):
             if not line.strip():
                 continue
@@ -51,9 +56,9 @@ def read_predictions(path: Path, encoding: str = "utf-8") -> dict[str, list[str]
                 row = json.loads(line)
                 identifier, phrases = str(row["id"]), split_labels(row["keyphrases"])
             except (ValueError, KeyError, TypeError) as error:
-                raise ValueError(f"{path}, line {number}: not a JSON object with `id` and `keyphrases`.") from error
+                raise UsageError(f"{path}, line {number}: not a JSON object with `id` and `keyphrases`.") from error
             if identifier in predictions:
-                raise ValueError(f"{path}, line {number}: the id {identifier!r} is there twice.")
+                raise UsageError(f"{path}, line {number}: the id {identifier!r} is there twice.")
             predictions[identifier] = phrases
     return predictions
 

@@ -8,6 +8,7 @@ from statistics import fmean
 from .protocol import Protocol, Stems, distinct_stems, is_within, stems
 
 ALPHA = 0.5
+_BINS = 10
 Scores = dict[str, float]
 
 
@@ -40,12 +41,23 @@ def score_document(
     return scores
 
 
+def calibration_gaps(phrases: Sequence[tuple[str, float]], references: Sequence[str]) -> Scores:
+    """For phrases and their confidences: how many there are, and in each bin the confidence less the hits."""
+    gold, gaps = set(distinct_stems(references)), [0.0] * _BINS
+    for phrase, confidence in phrases:
+        gaps[min(int(confidence * _BINS), _BINS - 1)] += confidence - (stems(phrase) in gold)
+    return {"listed": len(phrases)} | {f"gap {place}": gap for place, gap in enumerate(gaps)}
+
+
 def average(documents: Iterable[Scores], protocol: Protocol) -> Scores:
     columns = defaultdict(list)
     for scores in documents:
         for name, value in scores.items():
             columns[name].append(value)
     means = {name: fmean(values) for name, values in columns.items()}
+    if "listed" in means:
+        gaps = sum(abs(means.pop(f"gap {place}")) for place in range(_BINS))
+        means["calibration_error"] = _ratio(gaps, means.pop("listed"))
     if protocol.f1_of_means:
         for name in [name for name in means if "_f1@" in name]:
             means[name] = _f1(means[name.replace("_f1@", "_precision@")], means[name.replace("_f1@", "_recall@")])

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from ..modeling.modeling_keyphrase import Attention
-from ..modeling.passage import Passage
-from ..modeling.selection import Keyphrase
+from ..modeling.keyphrase.modeling import Attention
+from ..modeling.ranking.selection import Keyphrase
+from ..modeling.text.passage import Passage
+from ..modeling.text.words import Trait
 
 _ATTENTION, _COVERAGE, _REVIEW = "66,133,244", "244,180,0", "15,157,88"  # red, green, blue
+_MOST_SHADED = 12  # words
+_LEAST_WEIGHT = 1.5  # times an even share
 _STYLE = """
 .kp { font: 15px/1.6 system-ui, sans-serif; color: #1c2128; background: #fff; }
 .kp { max-width: 54em; margin: auto; padding: 1em 1.5em; }
@@ -17,11 +20,13 @@ _STYLE = """
 .kp p { margin: .2em 0 .6em; white-space: pre-wrap; overflow-wrap: anywhere; }
 .kp .title { font-size: 1.25em; font-weight: 600; }
 .kp mark { background: #dbe9ff; color: inherit; border-bottom: 2px solid #4285f4; }
+.kp .legend { font-size: .85em; color: #57606a; white-space: normal; }
+.kp .legend span { padding: 0 .3em; color: #1c2128; }
 .kp .chip { display: inline-block; border: 1px solid #d0d7de; border-radius: 1em; padding: 0 .7em; margin: .15em; }
 .kp details { border-top: 1px solid #d0d7de; padding: .35em 0; }
 .kp details p { font-size: .9em; }
 .kp summary { cursor: pointer; font-weight: 600; }
-.kp summary small { float: right; font-weight: 400; color: #57606a; font-variant-numeric: tabular-nums; }
+.kp summary small { float: right; margin-left: 1em; font-weight: 400; color: #57606a; }
 """
 
 
@@ -48,11 +53,31 @@ def render(text: str, title_end: int, phrases: Sequence[Keyphrase], reasons: Seq
         _details(phrase, reason, is_open=place == min(1, len(phrases) - 1))
         for place, (phrase, reason) in enumerate(zip(phrases, reasons, strict=True))
     )
+    looks = _legend(reasons) + details if details else "<p>It found no keyphrases.</p>"
     return (
         f'<style>{_STYLE}</style><div class="kp">{title}<p>{body}</p>'
+        '<p class="legend">The keyphrases that the text has are underlined.</p>'
         f"<h2>Keyphrases that are not in the text</h2><p>{absent or 'None.'}</p>"
-        f"<h2>Where the model looked</h2>{details or '<p>It found no keyphrases.</p>'}</div>"
+        f"<h2>Where the model looked</h2>{looks}</div>"
     )
+
+
+def _legend(reasons: Sequence[Reason]) -> str:
+    def scale(colour: str) -> str:
+        return "".join(
+            _tinted(name, weight, 1, colour) for name, weight in (("less", 0.15), ("more", 0.5), ("most", 1))
+        )
+
+    lines = [
+        f"Open a phrase to see up to {_MOST_SHADED} words that drew clearly more than an even share of the model's "
+        "attention. Attention shows what the model read, and does not prove why it chose.",
+        f"{scale(_ATTENTION)} attention for this phrase",
+    ]
+    if any(any(reason.attention.coverage or ()) for reason in reasons):
+        lines.append(f"{scale(_COVERAGE)} coverage: the attention already spent on earlier phrases")
+    if any(reason.attention.review for reason in reasons):
+        lines.append(f"{scale(_REVIEW)} review: the attention paid to each earlier phrase")
+    return "".join(f'<p class="legend">{line}</p>' for line in lines)
 
 
 def _merged(spans: Iterable[list[int]]) -> list[list[int]]:
@@ -76,33 +101,42 @@ def _marked(text: str, start: int, end: int, spans: list[list[int]]) -> str:
 
 def _details(phrase: Keyphrase, reason: Reason, is_open: bool) -> str:
     attention = reason.attention
-    parts = [f"<h3>Attention</h3><p>{_shaded(reason.window, attention.text, _ATTENTION)}</p>"]
+    parts = [f"<h3>Attention</h3>{_shaded(reason.window, attention.text, _ATTENTION)}"]
     if attention.coverage and any(attention.coverage):
-        parts.append(
-            f"<h3>Coverage by the earlier phrases</h3><p>{_shaded(reason.window, attention.coverage, _COVERAGE)}</p>"
-        )
+        parts.append(f"<h3>Coverage by the earlier phrases</h3>{_shaded(reason.window, attention.coverage, _COVERAGE)}")
     if attention.review:
         chips = (
             _tinted(name, weight, max(attention.review), _REVIEW)
             for name, weight in zip(reason.earlier, attention.review, strict=True)
         )
         parts.append(f"<h3>Review of the earlier phrases</h3><p>{' · '.join(chips)}</p>")
-    kind = "present" if phrase["present"] else "absent"
-    summary = f"<summary>{escape(phrase['keyphrase'])}<small>{kind} · {phrase['score']:.3f}</small></summary>"
+    facts = ["present" if phrase["present"] else "absent", f"score {phrase['score']:.3f}"]
+    if (confidence := phrase["confidence"]) is not None:
+        facts.append(f"confidence {confidence:.0%}")
+    summary = f"<summary>{escape(phrase['keyphrase'])}<small>{' · '.join(facts)}</small></summary>"
     return f"<details{' open' * is_open}>{summary}{''.join(parts)}</details>"
 
 
 def _shaded(window: Passage, weights: list[float], colour: str) -> str:
-    parts, position, peak = [], int(window.offsets[0, 0]), max(weights)
-    for (start, end), weight in zip(window.offsets.tolist(), weights, strict=True):
-        gap = window.text[position:start]
-        parts += [escape(gap) if len(gap) < 300 else " […] ", _tinted(window.text[start:end], weight, peak, colour)]
+    """Attention is often spread thinly over the whole text, so only the words that stand out are shaded."""
+    least = _LEAST_WEIGHT * sum(weights) / len(weights)
+    strong = [place for place, word in enumerate(window.words) if weights[place] >= least and not word.has(Trait.BREAK)]
+    shaded = set(sorted(strong, key=lambda place: -weights[place])[:_MOST_SHADED])
+    parts, position, peak = [], int(window.offsets[0, 0]), max((weights[place] for place in shaded), default=0.0)
+    for place, (start, end) in enumerate(window.offsets.tolist()):
+        gap, text = window.text[position:start], window.text[max(start, position) : end]
+        parts += [
+            escape(gap) if len(gap) < 300 else " […] ",
+            _tinted(text, weights[place] * (place in shaded), peak, colour),
+        ]
         position = end
-    return "".join(parts)
+    share = sum(weights[place] for place in shaded) / (sum(weights) or 1)
+    remark = f"The shaded words have {share:.0%} of it." if shaded else "No word stands out."
+    return f'<p>{"".join(parts)}</p><p class="legend">{remark}</p>'
 
 
 def _tinted(text: str, weight: float, peak: float, colour: str) -> str:
-    opacity = 0.7 * (weight / peak) ** 0.7 if peak else 0.0
+    opacity = 0.6 * weight / peak if peak else 0.0
     if opacity < 0.03:
         return escape(text)
     return f'<span style="background:rgba({colour},{opacity:.2f})" title="{weight:.3f}">{escape(text)}</span>'

@@ -9,15 +9,14 @@ from transformers import PreTrainedModel
 
 from ..files import replacing
 from ..loading import SHIPPED, Name, load_pipeline
-from ..modeling.constraints import Request
-from ..modeling.documents import as_document
-from ..modeling.modeling_keyphrase import KeyphraseModel
-from ..modeling.passage import Passage
+from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..modeling.keyphrase.tagging import inference
 from ..modeling.pipeline import KeyphraseGenerationPipeline
-from ..modeling.scope import Scope
-from ..modeling.selection import Keyphrase
-from ..modeling.tagging import inference
-from ..modeling.words import phrase_words
+from ..modeling.ranking.search_space import SearchSpace
+from ..modeling.ranking.selection import Keyphrase
+from ..modeling.ranking.settings import DecodingSettings
+from ..modeling.text.documents import as_document
+from ..modeling.text.passage import Passage
 from .markup import Reason, render, wrap_page
 
 
@@ -49,10 +48,10 @@ def explain(
     if isinstance(model, PreTrainedModel):
         tagger = KeyphraseGenerationPipeline(model, device=model.device)
     parsed = as_document(document)
-    request = tagger.request.update(**arguments)
-    passage = Passage.read(parsed.body, parsed.title)
+    settings = tagger.settings(**arguments)
+    passage = Passage.read(tagger.model.lexicon.analyzer, parsed.body, parsed.title)
     phrases = tagger(document, **arguments)
-    reasons = _reasons(tagger.model, passage, phrases, request.given + parsed.given)
+    reasons = _reasons(tagger.model, passage, phrases, settings.given + parsed.given)
     return Explanation(
         wrap_page(render(passage.text, len(parsed.title), phrases, reasons), parsed.title or "Keyphrases")
     )
@@ -65,13 +64,13 @@ def _reasons(model: KeyphraseModel, passage: Passage, phrases: list[Keyphrase], 
         next(window for window in windows if not phrase["spans"] or phrase["spans"][0][0] < window.offsets[-1, 1])
         for phrase in phrases
     ]
-    words = [phrase_words(phrase["keyphrase"]) for phrase in phrases]
-    scopes = {window: Scope(window, model.lexicon, Request(), given) for window in set(homes)}
+    words = [passage.analyzer.phrase_words(phrase["keyphrase"]) for phrase in phrases]
+    spaces = {window: SearchSpace(window, model.lexicon, DecodingSettings(), given) for window in set(homes)}
     with inference(model):
-        attention = {window: model.attention(scope, words) for window, scope in scopes.items()}
+        attention = {window: model.attention(space, words) for window, space in spaces.items()}
     reasons = []
     for place, home in enumerate(homes):
-        earlier = [" ".join(word.text for word in phrase) for phrase in scopes[home].given]
+        earlier = [" ".join(word.text for word in phrase) for phrase in spaces[home].given]
         reasons.append(
             Reason(home, attention[home][place], earlier + [phrase["keyphrase"] for phrase in phrases[:place]])
         )

@@ -3,7 +3,9 @@
 import shutil
 from pathlib import Path
 
-from ..modeling.modeling_keyphrase import KeyphraseModel
+from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..modeling.keyphrase.readme import CARD_FILE, write_card
+from ..modeling.keyphrase.saving import check_folder
 
 
 def export_checkpoint(model: KeyphraseModel, folder: Path) -> None:
@@ -11,9 +13,14 @@ def export_checkpoint(model: KeyphraseModel, folder: Path) -> None:
     halves = {
         name: tensor.half() if tensor.is_floating_point() else tensor for name, tensor in model.state_dict().items()
     }
-    draft = folder / ".draft" / folder.resolve().name  # the card takes its name from the folder
-    shutil.rmtree(draft.parent, ignore_errors=True)
-    model.save_pretrained(draft, state_dict=halves)
-    for file in sorted(draft.iterdir(), key=lambda file: file.name == "config.json"):
-        file.replace(folder / file.name)
-    shutil.rmtree(draft.parent)
+    check_folder(folder)
+    draft = folder / ".draft"
+    shutil.rmtree(draft, ignore_errors=True)
+    try:
+        model.save_pretrained(draft, state_dict=halves)
+        (draft / CARD_FILE).unlink()
+        write_card(model.config, folder)
+        for file in sorted(draft.iterdir(), key=lambda file: file.name == "config.json"):
+            file.replace(folder / file.name)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

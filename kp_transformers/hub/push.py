@@ -4,16 +4,18 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from huggingface_hub import HfApi, get_token
+from huggingface_hub import HfApi, ModelCard, get_token
 from huggingface_hub.errors import HfHubHTTPError
 
 from ..loading import Name, checkpoint, load_model
-from ..modeling.card import CARD_FILE, build_card
+from ..modeling.keyphrase.card import build_card
+from ..modeling.keyphrase.readme import CARD_FILE, merge_cards, read_card
+from ..modeling.text.errors import UsageError
 
 _WEIGHTS = "model.safetensors"
 
 
-def push(name: Name, repo_id: str, private: bool = False) -> str:
+def push(name: Name, repo_id: str, private: bool = False, license: str | None = None) -> str:
     """Returns the URL. It uploads a fresh export, so that nothing else, such as a training state, goes along."""
     source = Path(checkpoint(name))
     if not (source / "config.json").is_file():
@@ -21,6 +23,8 @@ def push(name: Name, repo_id: str, private: bool = False) -> str:
     if not get_token():
         raise OSError("There is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN to one with write access.")
     model = load_model(source)
+    if license:
+        model.config.card = (model.config.card or {}) | {"license": license}
     api = HfApi()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -31,7 +35,11 @@ def push(name: Name, repo_id: str, private: bool = False) -> str:
             if private and api.repo_exists(repo_id) and not api.model_info(repo_id).private:
                 raise OSError(f"{repo_id} exists and is public, so nothing was pushed. Make it private first.")
             url = api.create_repo(repo_id, private=private or None, exist_ok=True)
-            build_card(model.config, url.repo_id).save(folder / CARD_FILE)
+            card = build_card(model.config, url.repo_id)
+            on_hub = ModelCard.load(url.repo_id) if api.file_exists(url.repo_id, CARD_FILE) else None
+            for earlier in filter(None, (read_card(source), on_hub)):
+                card = merge_cards(card, earlier)
+            card.save(folder / CARD_FILE)
             api.upload_folder(repo_id=url.repo_id, folder_path=folder, commit_message="Upload model")
         except HfHubHTTPError as error:
             cause = error.server_message or error.response.reason_phrase
@@ -39,8 +47,10 @@ def push(name: Name, repo_id: str, private: bool = False) -> str:
             raise OSError(
                 f"The Hub refused the push to {repo_id} ({error.response.status_code}: {cause}).{hint}"
             ) from error
-        except (OSError, ValueError):
+        except OSError:
             raise
+        except ValueError as error:  # such as an id or a licence that the Hub does not take
+            raise UsageError(f"Nothing was pushed to {repo_id}. {error}") from error
         except Exception as error:  # a transport error, whose class depends on the client's version
             raise OSError(f"The Hub at {api.endpoint} cannot be reached: {error}") from error
     return str(url)

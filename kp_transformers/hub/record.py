@@ -9,10 +9,10 @@ from typing import Any
 from transformers import AutoConfig
 
 from ..files import replacing
-from ..modeling.card import CARD_FILE, build_card
-from ..modeling.configuration_keyphrase import KeyphraseConfig
+from ..modeling.keyphrase.configuration import KeyphraseConfig
+from ..modeling.keyphrase.readme import write_card
 
-_HEADLINE = ("present_f1@", "absent_recall@", "repeats")
+_HEADLINE = ("present_f1@", "absent_recall@", "repeats", "calibration_error")
 
 
 def record_training(config: KeyphraseConfig, settings: Mapping[str, Any], **facts: Any) -> None:
@@ -25,17 +25,24 @@ def record_results(
 ) -> None:
     """Replace the results in a saved checkpoint's config and card."""
     headline = {
-        Path(name).name: {
-            measure: round(value, 3) for measure, value in scores.items() if measure.startswith(_HEADLINE)
-        }
-        for name, scores in results.items()
+        public: {measure: round(value, 3) for measure, value in scores.items() if measure.startswith(_HEADLINE)}
+        for public, scores in zip(_short_names(list(results)), results.values(), strict=True)
     }
     used = {name: value for name, value in options.items() if value is not False}
     saved = json.loads((folder / "config.json").read_text("utf-8"))
     saved["card"] = (saved.get("card") or {}) | {"results": headline, "protocol": str(protocol), "options": used}
     with replacing(folder / "config.json") as draft:
         draft.write_text(json.dumps(saved, indent=2, sort_keys=True) + "\n", "utf-8")
-    build_card(AutoConfig.from_pretrained(folder), folder.resolve().name).save(folder / CARD_FILE)
+    write_card(AutoConfig.from_pretrained(folder), folder)
+
+
+def _short_names(paths: list[str]) -> list[str]:
+    """Files' names, with as few of their folders as tell them apart."""
+    parts = [Path(path).parts for path in paths]
+    for length in range(1, max(map(len, parts))):
+        if len(set(names := ["/".join(path[-length:]) for path in parts])) == len(paths):
+            return names
+    return paths
 
 
 def public_name(value: Any) -> Any:

@@ -1,6 +1,5 @@
 """The batch of each training step. It depends only on the seed and the step, which is what makes resuming exact."""
 
-import functools
 import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -8,12 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from ..modeling.passage import Passage
-from ..modeling.reader import Reader, Tensors
+from ..modeling.inputs.padding import Tensors
+from ..modeling.keyphrase.builder import InputBuilder
+from ..modeling.text.passage import Passage
 from .examples import Examples
 from .recipes import Recipe
 
 _BUCKET = 100  # batches that are sorted by length together
+_HIDDEN_BELOW = (0.2, 0.7)  # powers of the number of documents: from a field nearby to one that shares only plain words
 
 
 class Share(NamedTuple):
@@ -27,32 +28,39 @@ class Batches(torch.utils.data.Dataset[Share]):
     """Length-bucketed batches, indexed by step."""
 
     def __init__(
-        self, examples: Examples, reader: Reader, recipe: Recipe, process: int, processes: int, training: bool
+        self, examples: Examples, builder: InputBuilder, recipe: Recipe, process: int, processes: int, training: bool
     ) -> None:
         self.examples = examples
-        self.reader = reader
+        self.builder = builder
         self.recipe = recipe
         self.process = process
         self.processes = processes
         self.training = training
-        self.per_epoch = math.ceil(len(examples) / recipe.batch_size)
+        self._most = recipe.max_per_field if training else None
+        self._epoch: tuple[int, list[list[int]]] = -1, []
+        self.per_epoch = math.ceil(
+            np.bincount(examples.fields).clip(max=self._most or len(examples)).sum() / recipe.batch_size
+        )
 
     def __getitem__(self, step: int) -> Share:
         epoch, place = divmod(step, self.per_epoch)
-        batch = _epoch(self.examples, self.recipe.batch_size, self.recipe.seed, epoch)[place]
+        if self._epoch[0] != epoch:
+            self._epoch = epoch, self._draw(epoch)
+        batch = self._epoch[1][place]
         mine = batch[self.process :: self.processes]
-        passages, keyphrases = zip(*(self._read(index, epoch) for index in mine or batch[:1]), strict=True)
-        return Share(self.reader.labelled(passages, keyphrases, self.training), bool(mine) / len(batch))
+        passages, keyphrases, floors = zip(*(self._read(index, epoch) for index in mine or batch[:1]), strict=True)
+        return Share(self.builder.labelled(passages, keyphrases, self.training, floors), bool(mine) / len(batch))
 
-    def _read(self, index: int, epoch: int) -> tuple[Passage, list[str]]:
+    def _read(self, index: int, epoch: int) -> tuple[Passage, list[str], int]:
         example = self.examples[index]
         random = np.random.default_rng([self.recipe.seed, epoch, index])
         keyphrases = example["keyphrases"]
         if self.recipe.phrase_order == "shuffled":
             random.shuffle(keyphrases)
-        return (
-            self._vary(example, random) if self.training else Passage.read(example["abstract"], example["title"])
-        ), keyphrases
+        if not self.training:
+            return Passage.read(self.builder.lexicon.analyzer, example["abstract"], example["title"]), keyphrases, 0
+        passage, is_unfamiliar = self._vary(example, random), random.random() < self.recipe.hide_counts
+        return passage, keyphrases, int(len(self.examples) ** random.uniform(*_HIDDEN_BELOW)) * is_unfamiliar
 
     def _vary(self, example: Mapping[str, Any], random: np.random.Generator) -> Passage:
         """Users' text may lack a marked title, and benchmark text may lack case and hyphens."""
@@ -61,16 +69,24 @@ class Batches(torch.utils.data.Dataset[Share]):
             title, body = (text.lower().replace("-", " ") for text in (title, body))
         if title and random.random() < self.recipe.hide_title:
             title, body = "", title + random.choice([". ", ". ", " "]) + body
-        return Passage.read(body, title)
+        return Passage.read(self.builder.lexicon.analyzer, body, title)
 
+    def _draw(self, epoch: int) -> list[list[int]]:
+        examples, size, random = self.examples, self.recipe.batch_size, np.random.default_rng([self.recipe.seed, epoch])
+        order = random.permutation(self._balanced(epoch) if self._most else len(examples))
+        lengths = examples.tokens if self.recipe.sort_by == "tokens" else examples.characters
+        batches = []
+        for start in range(0, len(order), _BUCKET * size):
+            bucket = order[start : start + _BUCKET * size]
+            bucket = bucket[np.argsort(lengths[bucket], kind="stable")]
+            batches += [bucket[first : first + size].tolist() for first in range(0, len(bucket), size)]
+        return [batches[index] for index in random.permutation(len(batches))]
 
-@functools.lru_cache(maxsize=2)
-def _epoch(examples: Examples, batch_size: int, seed: int, epoch: int) -> list[list[int]]:
-    random = np.random.default_rng([seed, epoch])
-    order = random.permutation(len(examples))
-    batches = []
-    for start in range(0, len(order), _BUCKET * batch_size):
-        bucket = order[start : start + _BUCKET * batch_size]
-        bucket = bucket[np.argsort(examples.lengths[bucket], kind="stable")]
-        batches += [bucket[first : first + batch_size].tolist() for first in range(0, len(bucket), batch_size)]
-    return [batches[index] for index in random.permutation(len(batches))]
+    def _balanced(self, epoch: int) -> np.ndarray:
+        """A large field gives each epoch the next part of its documents."""
+        random, fields, parts = np.random.default_rng(self.recipe.seed), self.examples.fields, []
+        for field in range(fields.max() + 1):
+            members = random.permutation(np.flatnonzero(fields == field))
+            size = min(len(members), self._most or len(members))
+            parts.append(members.take(np.arange(size) + epoch * size, mode="wrap"))
+        return np.concatenate(parts)

@@ -2,13 +2,17 @@
 
 from typing import Any
 
+import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ..loading import Name, load_model
-from ..modeling.modeling_keyphrase import KeyphraseModel
+from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..modeling.self_attn.modeling import SelfAttnKPForGeneration
+from ..modeling.text.errors import UsageError
 from .recipes import Recipe
 from .training_data import TrainingData
-from .word_vectors import load_word_vectors
+from .warm_start import copy_weights
+from .word_vectors import read_word_vectors, reduce_word_vectors
 
 
 def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
@@ -19,22 +23,30 @@ def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
         config.pretrained_encoder = encoder.config.to_diff_dict()
         piece_tokenizer_json = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer.to_str()
 
-    lexicon = data.corpus(config.window_size).new_lexicon(
-        data.tokenizer_json, piece_tokenizer_json, config.vocab_size, config.num_phrase_vectors
+    lexicon = data.corpus(data.analyzer(config.analyzer), config.window_size).new_lexicon(
+        data.tokenizer_json, piece_tokenizer_json, config.vocab_size, config.num_phrase_vectors, recipe.max_inventory
     )
     config.fit_lexicon(len(lexicon.word_spellings), len(lexicon.common_phrases))
     model: KeyphraseModel = AutoModel.from_config(config)
     model.set_lexicon(lexicon)
     if encoder is not None:
         model.get_submodule("pretrained").load_state_dict(encoder.state_dict())
+    meanings = torch.zeros(config.vocab_size, 0)
     if recipe.word_vectors:
-        model.set_word_vectors(load_word_vectors(recipe.word_vectors, lexicon.word_spellings, config.embedding_size))
+        meanings = read_word_vectors(recipe.word_vectors, lexicon.word_spellings)
+        model.set_word_vectors(reduce_word_vectors(meanings, config.embedding_size))
+    old = load_model(recipe.warm_start) if recipe.warm_start else None
+    for one in (model, old):
+        if isinstance(one, SelfAttnKPForGeneration):
+            one.fold_encoder()
+    if old is not None:
+        copy_weights(old, model, meanings)
     return model
 
 
 def adapted_model(name: Name, recipe: Recipe, data: TrainingData) -> KeyphraseModel:
     model = load_model(name, **recipe.config)
-    corpus = data.corpus(model.config.window_size)
+    corpus = data.corpus(model.lexicon.analyzer, model.config.window_size)
     lexicon, promoted = corpus.promote_words(model.lexicon, model.config.writable_words)
     model.adopt_lexicon(corpus.extend(lexicon, model.config.num_phrase_vectors), promoted)
     return model
@@ -43,7 +55,7 @@ def adapted_model(name: Name, recipe: Recipe, data: TrainingData) -> KeyphraseMo
 def _cut_encoder(name: str, layers: int) -> Any:
     config = AutoConfig.from_pretrained(name, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
     if layers > config.num_hidden_layers:
-        raise ValueError(f"encoder_layers is {layers}, but {name} has only {config.num_hidden_layers}.")
+        raise UsageError(f"encoder_layers is {layers}, but {name} has only {config.num_hidden_layers}.")
     whole = AutoModel.from_pretrained(name, config=config)
     config.num_hidden_layers = layers
     cut = AutoModel.from_config(config)

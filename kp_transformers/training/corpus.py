@@ -1,5 +1,6 @@
-"""Counting a training set's words and phrases, to build or extend a lexicon."""
+"""A training set's vocabulary, inventory and statistics."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -8,49 +9,50 @@ from typing import Any
 import numpy as np
 import regex
 
-from ..modeling.lexicon import SPECIAL_WORDS, Count, Lexicon, count_document, is_worth_counting, short_hashes
-from ..modeling.passage import Passage
-from ..modeling.reader import distinct_phrases
-from ..modeling.spans import LONGEST_PHRASE, Spans, find_sorted, hash_phrases
-from ..modeling.words import DIGIT, WORD, Trait, describe, phrase_key, phrase_words
+from ..modeling.inputs.lexicon import SPECIAL_WORDS, Lexicon, is_worth_counting
+from ..modeling.text.analyzer import Analyzer
+from ..modeling.text.english_1 import WORD
+from ..modeling.text.errors import UsageError
+from ..modeling.text.hashing import hash_phrases
+from ..modeling.text.words import DIGIT, LONGEST_PHRASE
+from .counting import count as count_documents
+from .counting import merge_counts
 
 MIN_DOCUMENTS = 6
-_MERGE_EVERY = 20_000  # documents
-_MOST_COUNTED = 20_000_000  # phrases; past this, those seen once are forgotten, which bounds the memory
-_TIDY_PHRASE = regex.compile(rf"(?:{WORD})(?:[ /-](?:{WORD}))*")
 
 
 class Corpus:
-    """The counts of labelled documents."""
+    """Builds or extends a lexicon from the counts of labelled documents."""
 
-    def __init__(self, documents: Iterable[Mapping[str, Any]], window_size: int) -> None:
-        self.text_spellings: Counter[str] = Counter()  # of words
-        self.label_spellings: Counter[str] = Counter()  # of phrases
-        tables = [(np.zeros(0, np.int32), np.zeros((0, len(Count)), np.int32))]
-        for document in documents:
-            passage = Passage.read(document["abstract"], document["title"]).windows(window_size)[0]
-            self.text_spellings.update(word.text for word in passage.words[passage.title_length :])
-            self.label_spellings.update({phrase_key(phrase): phrase for phrase in document["keyphrases"]}.values())
-            tables.append(_count(Spans(passage), document["keyphrases"]))
-            if len(tables) > _MERGE_EVERY:
-                tables = [_merge(tables)]
-        self.hashes, self.counts = _merge(tables)
+    def __init__(
+        self, analyzer: Analyzer, documents: Iterable[Mapping[str, Any]], window_size: int, processes: int = 1
+    ) -> None:
+        self.analyzer = analyzer
+        self.text_spellings, self.label_spellings, (self.hashes, self.counts) = count_documents(
+            analyzer, documents, window_size, processes
+        )
 
     def new_lexicon(
-        self, tokenizer_json: str, piece_tokenizer_json: str, vocab_size: int, num_phrase_vectors: int
+        self,
+        tokenizer_json: str,
+        piece_tokenizer_json: str,
+        vocab_size: int,
+        num_phrase_vectors: int,
+        max_inventory: int | None = None,
     ) -> Lexicon:
         in_labels = self._label_words()
         # A label counts for several occurrences in a text, since labels are what a model must write.
         weights = self.text_spellings + Counter({text: 5 * count for text, count in in_labels.items()})
-        frequencies, label_frequencies = _by_key(weights), _by_key(in_labels)
+        frequencies, label_frequencies = _by_key(self.analyzer, weights), _by_key(self.analyzer, in_labels)
         keys = [key for key, _ in frequencies.most_common() if key != DIGIT][: vocab_size - len(SPECIAL_WORDS)]
         keys.sort(key=lambda key: -label_frequencies[key])
         spellings: dict[str, str] = {}
         for text, _ in [*in_labels.most_common(), *self.text_spellings.most_common()]:
-            spellings.setdefault(describe(text).key, text)
+            spellings.setdefault(self.analyzer.describe(text).key, text)
 
         casing = self._casing()
         empty = Lexicon(
+            analyzer=self.analyzer,
             tokenizer_json=tokenizer_json,
             piece_tokenizer_json=piece_tokenizer_json,
             word_keys=[*SPECIAL_WORDS, *keys],
@@ -63,21 +65,20 @@ class Corpus:
             counts=self.counts[:0],
             min_documents=MIN_DOCUMENTS,
         )
-        return self.extend(empty, num_phrase_vectors)
+        return self.extend(empty, num_phrase_vectors, max_inventory)
 
-    def extend(self, lexicon: Lexicon, num_phrase_vectors: int) -> Lexicon:
-        """Add these counts and keyphrases. Ids stay as they are, and the commonest phrases get vectors."""
-        phrase_counts: Counter[str] = Counter()
-        spellings: dict[str, str] = {}
-        for phrase, count in self.label_spellings.most_common():
-            words = phrase_words(phrase)
-            if len(words) <= LONGEST_PHRASE and any(word.is_content for word in words) and _is_tidy(phrase):
-                phrase_counts[phrase_key(phrase)] += count
-                spellings.setdefault(phrase_key(phrase), phrase)
+    def extend(self, lexicon: Lexicon, num_phrase_vectors: int, most_added: int | None = None) -> Lexicon:
+        """Add these counts and keyphrases. Ids stay as they are, and the commonest phrases get vectors.
+
+        Keyphrases of fewer documents than some floor are left out, if that takes them down to `most_added`.
+        """
+        phrase_counts, spellings = self._phrases
         if not phrase_counts:
-            raise ValueError(f"The training documents have no keyphrase of 1 to {LONGEST_PHRASE} words.")
-        keys = [key for key, _ in phrase_counts.most_common()]
-        ids = lexicon.phrase_ids(hash_phrases(phrase_words(spellings[key]) for key in keys))
+            raise UsageError(f"The training documents have no keyphrase of 1 to {LONGEST_PHRASE} words.")
+        ranked = phrase_counts.most_common()
+        floor = min(ranked[most_added][1] + 1, ranked[0][1]) if most_added and len(ranked) > most_added else 1
+        keys = [key for key, count in ranked if count >= floor]
+        ids = lexicon.phrase_ids(hash_phrases(self.analyzer.phrase_words(spellings[key]) for key in keys))
         new_keys = [key for key, entry in zip(keys, ids, strict=True) if entry < 0]
         ids[ids < 0] = len(lexicon.phrases) + np.arange(len(new_keys))
 
@@ -89,7 +90,7 @@ class Corpus:
         totals[ids] += np.array([phrase_counts[key] for key in keys], dtype=np.int32)
         commonest = ids[:num_phrase_vectors]
 
-        hashes, counts = _merge([(lexicon.count_hashes, lexicon.counts), (self.hashes, self.counts)])
+        hashes, counts = merge_counts([(lexicon.count_hashes, lexicon.counts), (self.hashes, self.counts)])
         kept = is_worth_counting(counts, lexicon.min_documents)
         casing = self._casing()
         return replace(
@@ -101,14 +102,19 @@ class Corpus:
             common_phrases=np.append(lexicon.common_phrases, commonest[~np.isin(commonest, lexicon.common_phrases)]),
             count_hashes=hashes[kept],
             counts=counts[kept],
+            min_phrase_documents=floor,
         )
 
     def promote_words(self, lexicon: Lexicon, writable_words: int) -> tuple[Lexicon, int]:
         """Move the words that recur in these labels among the vocabulary's first. Returns how many had to move."""
         in_labels, casing = self._label_words(), self._casing()
-        spellings = {describe(text).key: _recase(text, casing) for text, _ in reversed(in_labels.most_common())}
+        spellings = {
+            self.analyzer.describe(text).key: _recase(text, casing) for text, _ in reversed(in_labels.most_common())
+        }
         writable = set(lexicon.word_keys[:writable_words])
-        promoted = [key for key, count in _by_key(in_labels).most_common() if count > 1 and key not in writable]
+        promoted = [
+            key for key, count in _by_key(self.analyzer, in_labels).most_common() if count > 1 and key not in writable
+        ]
         spellings |= dict(zip(lexicon.word_keys, lexicon.word_spellings, strict=False))
 
         vocabulary = dict.fromkeys([*SPECIAL_WORDS, *promoted, *lexicon.word_keys[: len(lexicon.word_spellings)]])
@@ -117,16 +123,33 @@ class Corpus:
         changes = {"word_keys": list(ids), "word_spellings": [spellings[key] for key in vocabulary]}
         return replace(lexicon, phrase_words=phrase_words, **changes), len(promoted)  # type: ignore[arg-type]
 
+    @functools.cached_property
+    def _phrases(self) -> tuple[Counter[str], dict[str, str]]:
+        """By key, the count and the commonest spelling of each label that is fit for the inventory."""
+        counts: Counter[str] = Counter()
+        spellings: dict[str, str] = {}
+        for phrase, count in self.label_spellings.most_common():
+            words = self.analyzer.phrase_words(phrase)
+            if (
+                len(words) <= LONGEST_PHRASE
+                and any(word.is_content for word in words)
+                and self.analyzer.is_tidy(phrase)
+            ):
+                key = " ".join(word.key for word in words)
+                counts[key] += count
+                spellings.setdefault(key, phrase)
+        return counts, spellings
+
     def _label_words(self) -> Counter[str]:
         counts: Counter[str] = Counter()
         for phrase, count in self.label_spellings.items():
-            for word in phrase_words(phrase):
+            for word in self.analyzer.phrase_words(phrase):
                 counts[word.text] += count
         return counts
 
     def _casing(self) -> dict[str, str]:
-        """How running text most often writes each word, by its lower-case form."""
-        return {text.lower(): text for text, _ in reversed(self.text_spellings.most_common())}
+        """How running text most often writes each word, by its lower-case form. Letters stay: "hepatitis A"."""
+        return {text.lower(): text for text, _ in reversed(self.text_spellings.most_common()) if len(text) > 1}
 
 
 def _recase(phrase: str, casing: dict[str, str]) -> str:
@@ -134,34 +157,8 @@ def _recase(phrase: str, casing: dict[str, str]) -> str:
     return str(regex.sub(WORD, lambda word: casing.get(word[0].lower(), word[0]), phrase))
 
 
-def _is_tidy(phrase: str) -> bool:
-    tokens = regex.findall(WORD, phrase)
-    return bool(_TIDY_PHRASE.fullmatch(phrase)) and not any(describe(token).has(Trait.BREAK) for token in tokens)
-
-
-def _by_key(spellings: Counter[str]) -> Counter[str]:
+def _by_key(analyzer: Analyzer, spellings: Counter[str]) -> Counter[str]:
     totals: Counter[str] = Counter()
     for text, count in spellings.items():
-        totals[describe(text).key] += count
+        totals[analyzer.describe(text).key] += count
     return totals
-
-
-def _count(spans: Spans, keyphrases: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    phrases = distinct_phrases(keyphrases)
-    counts = count_document(spans, phrases)
-    hashes = hash_phrases(phrases)
-    absent = hashes[find_sorted(spans.keys, hashes) < 0]
-    absent_counts = np.zeros((len(absent), len(Count)), np.int32)
-    absent_counts[:, Count.KEYPHRASE] = 1
-    kept = counts.any(1)
-    return short_hashes(np.append(spans.keys[kept], absent)), np.concatenate([counts[kept], absent_counts])
-
-
-def _merge(tables: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
-    hashes, counts = (np.concatenate(column) for column in zip(*tables, strict=True))
-    order = np.argsort(hashes)
-    hashes = hashes[order]
-    firsts = np.flatnonzero(np.append(True, hashes[1:] != hashes[:-1]))[: len(hashes)]
-    hashes, counts = hashes[firsts], np.add.reduceat(counts[order], firsts, dtype=np.int32)
-    kept = is_worth_counting(counts, 2 if len(hashes) > _MOST_COUNTED else 1)
-    return hashes[kept], counts[kept]

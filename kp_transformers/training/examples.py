@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import regex
 from datasets import Dataset
 
-from ..data.labels import tidy_label
+from ..formats.labels import tidy_label
 
 _SHORTEST_ABSTRACT = 40  # letters; anything shorter, such as "No abstract available", identifies no document
 
@@ -24,9 +23,11 @@ class Examples:
         self.max_phrases = max_phrases
         taken = {mark for dataset in held_out for document in dataset for mark in _marks(document)}
         digest = hashlib.sha256()
-        table: list[tuple[int, int, int]] = []
+        table: list[tuple[int, int, int, int, int]] = []
+        fields: dict[str | None, int] = {}
         self.overlapping = self.unlabelled = 0
-        for row, document in enumerate(map(_tidy, documents)):
+        for row, original in enumerate(documents):
+            document = _tidy(original)
             length = len(document["title"]) + len(document["abstract"])
             if not (document["keyphrases"] and length):
                 self.unlabelled += 1
@@ -34,8 +35,11 @@ class Examples:
                 self.overlapping += 1
             else:
                 digest.update(repr(document).encode())
-                table += [(row, first, length) for first in range(0, len(document["keyphrases"]), max_phrases)]
-        self._rows, self._first_phrases, self.lengths = np.array(table, dtype=np.int64).reshape(-1, 3).T
+                facts = length, _tokens(document), fields.setdefault(original.get("field"), len(fields))
+                table += [(row, first, *facts) for first in range(0, len(document["keyphrases"]), max_phrases)]
+        self._rows, self._first_phrases, self.characters, self.tokens, self.fields = (
+            np.array(table, dtype=np.int64).reshape(-1, 5).T
+        )
         self.fingerprint = digest.hexdigest()
         self.num_documents = int((self._first_phrases == 0).sum())
 
@@ -56,7 +60,16 @@ def _tidy(document: Mapping[str, Any]) -> dict[str, Any]:
     return {"title": document["title"], "abstract": document["abstract"], "keyphrases": keyphrases}
 
 
+def _tokens(document: Mapping[str, Any]) -> int:
+    """Roughly how many words and marks it has."""
+    return sum(map(f"{document['title']} {document['abstract']}".count, " .,-/():;%=<"))
+
+
 def _marks(document: Mapping[str, Any]) -> Iterable[str]:
     """The normalised title and abstract. Digits go too, since pre-tokenized files write them as <digit>."""
-    title, abstract = (regex.sub(r"<digit>|\P{L}+", "", document[name].casefold()) for name in ("title", "abstract"))
+    title, abstract = (_letters(document[name].casefold().replace("<digit>", "")) for name in ("title", "abstract"))
     return [mark for mark, shortest in ((title, 1), (abstract, _SHORTEST_ABSTRACT)) if len(mark) >= shortest]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text))

@@ -35,8 +35,8 @@ class Loop:
         self.state, self.progress, self.recipe = state, state.progress, recipe
         self.accelerator, self.folder, self.keep_best = accelerator, folder, keep_best
         place = accelerator.process_index, accelerator.num_processes
-        self.training = Batches(examples[0], state.model.reader, recipe, *place, training=True)
-        self.validation = Batches(examples[1], state.model.reader, recipe, *place, training=False)
+        self.training = Batches(examples[0], state.model.builder, recipe, *place, training=True)
+        self.validation = Batches(examples[1], state.model.builder, recipe, *place, training=False)
         self.last_step = recipe.max_steps or math.ceil(recipe.epochs * self.training.per_epoch)
 
         optimizer = make_optimizer(state.model.to(accelerator.device), recipe)

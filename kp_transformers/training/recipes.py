@@ -2,15 +2,15 @@
 
 import difflib
 import typing
+from collections.abc import Container
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
-from huggingface_hub.dataclasses import type_validator
-
-from ..modeling.configuration_corr_rnn import CorrRNNConfig
-from ..modeling.configuration_keyphrase import KeyphraseConfig
-from ..modeling.configuration_self_attn import SelfAttnKPConfig
-from ..modeling.constraints import Request
+from ..modeling.corr_rnn.configuration import CorrRNNConfig
+from ..modeling.keyphrase.configuration import KeyphraseConfig
+from ..modeling.ranking.settings import STORED_SETTINGS, check_settings, check_value, setting_type
+from ..modeling.self_attn.configuration import SelfAttnKPConfig
+from ..modeling.text.errors import UsageError
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _POSITIVE = (
@@ -22,17 +22,9 @@ _POSITIVE = (
     "patience",
     "max_phrases",
     "time_limit",
+    "max_inventory",
+    "max_per_field",
 )
-_GENERATION = {
-    "search": str,
-    "num_beams": int,
-    "diversity": float,
-    "diversity_ramp": int,
-    "sequence_length": int,
-    "min_evidence": float,
-    "term_prior": float,
-    "known_absent_only": bool,
-}
 
 
 @dataclass(frozen=True)
@@ -45,6 +37,8 @@ class Recipe:
     word_vectors: str | None = None
     encoder: str | None = None
     encoder_layers: int = 1
+    warm_start: str | None = None
+    max_inventory: int | None = None
 
     batch_size: int = 32
     learning_rate: float = 1e-4
@@ -63,32 +57,37 @@ class Recipe:
     patience: int = 5
     seed: int = 0
     workers: int | None = None
+    calibrate: bool = False
 
     max_phrases: int = 10
     phrase_order: Literal["file", "shuffled"] = "file"
     hide_title: float = 0.0
     lower_case: float = 0.0
+    hide_counts: float = 0.0
+    max_per_field: int | None = None
+    sort_by: Literal["characters", "tokens"] = "characters"
 
     def override(self, **settings: Any) -> "Recipe":
         """A copy with other values for the recipe's own fields, the model's config or its generation config."""
         grouped = ("model_type", "config", "generation")
         own = {name: hint for name, hint in typing.get_type_hints(Recipe).items() if name not in grouped}
         if settings.get("encoder") and self.model_type != SelfAttnKPConfig.model_type:
-            raise ValueError("encoder: only a new self-attn model takes a pretrained encoder.")
+            raise UsageError("encoder: only a new self-attn model takes a pretrained encoder.")
         of_config = _config_hints(self.model_type)
-        hints = own | of_config | _GENERATION
+        hints = own | of_config | {name: setting_type(name) for name in STORED_SETTINGS}
         for name, value in settings.items():
             if name not in hints:
                 close = difflib.get_close_matches(name, hints, n=1)
                 advice = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(sorted(hints))}."
-                raise ValueError(f"This recipe has no setting {name!r}. {advice}")
-            _check(name, value, hints[name])
-        Request().update(**{name: settings.get(name) for name in ("search", "num_beams", "diversity")})
+                raise UsageError(f"This recipe has no setting {name!r}. {advice}")
+            check_value(name, value, hints[name], low=0)
+            if value == 0 and name in _POSITIVE:
+                raise UsageError(f"`{name}` must be positive, not 0.")
 
-        def among(names: dict[str, Any]) -> dict[str, Any]:
+        def among(names: Container[str]) -> dict[str, Any]:
             return {name: value for name, value in settings.items() if name in names}
 
-        config, generation = self.config | among(of_config), self.generation | among(_GENERATION)
+        config, generation = self.config | among(of_config), self.generation | check_settings(among(STORED_SETTINGS))
         return replace(self, config=config, generation=generation, **among(own))
 
 
@@ -98,35 +97,34 @@ def _config_hints(model_type: str | None) -> dict[str, Any]:
         return {"dropout": float, "word_dropout": float}
     config_class = {config.model_type: config for config in (CorrRNNConfig, SelfAttnKPConfig)}[model_type]
     names = {*KeyphraseConfig.__annotations__, *config_class.__annotations__}
-    names -= {"format_version", "lexicon_size", "pretrained_encoder", "card"}
+    names -= {"format_version", "lexicon_size", "pretrained_encoder", "num_pieces", "calibration", "card"}
     return {setting.name: setting.type for setting in fields(config_class) if setting.name in names}
-
-
-def _check(name: str, value: Any, hint: Any) -> None:
-    takes_float = hint is float or float in typing.get_args(hint)
-    type_validator(name, float(value) if takes_float and type(value) is int else value, hint)
-    if isinstance(value, int | float) and (value < 0 or (value == 0 and name in _POSITIVE)):
-        raise ValueError(f"{name} must be {'positive' if name in _POSITIVE else 'zero or more'}, not {value}.")
 
 
 _CORR_RNN_PAPER = Recipe(model_type=CorrRNNConfig.model_type, max_grad_norm=0.1)
 _SELF_ATTN_PAPER = Recipe(model_type=SelfAttnKPConfig.model_type, learning_rate=5e-4, warmup_steps=1000)
 _SHIPPED: dict[str, Any] = {
-    "batch_size": 16,
+    "batch_size": 24,
     "adam_beta2": 0.99,
     "warmup_steps": 100,
-    "decay_share": 0.4,
+    "decay_share": 0.6,
     "max_phrases": 30,
     "phrase_order": "shuffled",
     "hide_title": 0.2,
     "lower_case": 0.15,
+    "hide_counts": 0.1,
+    "max_per_field": 30_000,
+    "sort_by": "tokens",
+    "max_inventory": 200_000,
+    "analyzer": "english-2",
     "word_vectors": _MINILM,
-    "vocab_size": 24_000,
+    "vocab_size": 32_000,
+    "min_word_documents": 12,
     "embedding_size": 128,
     "use_features": True,
     "dropout": 0.0,
     "word_dropout": 0.05,
-    "term_prior": 1.0,
+    "calibrate": True,
 }
 
 RECIPES = {
@@ -138,12 +136,12 @@ RECIPES = {
         hidden_size=160,
         encoder_size=96,
         attention_size=64,
-        output_vocab_size=5000,
+        output_vocab_size=7000,
         search="single",
         num_beams=25,
-        diversity=0.3,
+        diversity=0.5,
+        diversity_ramp=24,
         known_absent_only=True,
-        min_evidence=0.5,
     ),
     "corr-rnn-paper": _CORR_RNN_PAPER,
     "corr-rnn-c-paper": _CORR_RNN_PAPER.override(use_review=False),
@@ -165,17 +163,16 @@ RECIPES = {
         num_convolution_layers=2,
         num_encoder_layers=1,
         num_decoder_layers=1,
-        num_phrase_vectors=8000,
-        min_word_documents=12,
+        num_phrase_vectors=12_000,
+        num_retrieved=1024,
         use_spans=True,
         num_rivals=24,
         binary_loss_share=0.7,
         word_loss_weight=0.3,
         ordered_phrases=False,
         search="single",
-        diversity=0.23,
-        diversity_ramp=12,
-        min_evidence=0.45,
+        diversity=0.594,
+        diversity_ramp=48,
     ),
     "self-attn-paper": _SELF_ATTN_PAPER,
     "fine-tune": Recipe(
@@ -190,6 +187,7 @@ RECIPES = {
         max_phrases=30,
         phrase_order="shuffled",
         hide_title=0.2,
+        calibrate=True,
         config={"dropout": 0.1},
         generation={"term_prior": 0.0},  # the new labels show what a keyphrase is in their field
     ),
@@ -198,5 +196,5 @@ RECIPES = {
 
 def get_recipe(name: str) -> Recipe:
     if name not in RECIPES:
-        raise ValueError(f"There is no recipe {name!r}. The recipes are: {', '.join(RECIPES)}.")
+        raise UsageError(f"There is no recipe {name!r}. The recipes are: {', '.join(RECIPES)}.")
     return RECIPES[name]

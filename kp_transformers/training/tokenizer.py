@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
-from ..modeling.tokenization import PAD_TOKEN, TITLE_END_TOKEN
-from ..modeling.words import DIGIT
+from ..modeling.keyphrase.tokenization import PAD_TOKEN, TITLE_END_TOKEN
+from ..modeling.text.words import DIGIT
 
 _PIECE = rf" ?(?:{DIGIT}|[\p{{L}}\p{{N}}\p{{M}}]+(?:[.'’&_][\p{{L}}\p{{N}}]+)*[+#]*|\S)|\s"
 

@@ -2,16 +2,22 @@
 
 import functools
 import logging
+import multiprocessing
+import os
 
 from tqdm.auto import tqdm
 
-from ..data.documents import Source, load_documents
+from ..corpus.documents import Source, load_documents
+from ..modeling.text.analyzer import Analyzer
+from ..modeling.text.errors import UsageError
 from .corpus import Corpus
 from .examples import Examples
 from .tokenizer import train_tokenizer
+from .word_lists import learn_analyzer
 
 logger = logging.getLogger(__name__)
 _TOKENIZER_WORDS = 20_000
+_DOCUMENTS_PER_PROCESS = 10_000  # fewer are counted in seconds
 
 
 class TrainingData:
@@ -21,9 +27,10 @@ class TrainingData:
         held_out = [load_documents(valid, split="validation", labelled=True)]
         if test is not None:
             held_out.append(load_documents(test, split="test"))
-        self.training = Examples(load_documents(train, labelled=True), max_phrases, held_out)
+        self.training = Examples(load_documents(train, labelled=True, with_field=True), max_phrases, held_out)
         self.validation = Examples(held_out[0], max_phrases)
-        self._corpora: dict[int, Corpus] = {}
+        self.analyzer = functools.cache(lambda name: learn_analyzer(name, self.training.documents()))
+        self._corpora: dict[tuple[str, int], Corpus] = {}
         logger.info(
             "Training on %d documents. Dropped %d that are also in the validation or test data, "
             "and %d without text or keyphrases.",
@@ -32,20 +39,26 @@ class TrainingData:
             self.training.unlabelled,
         )
         if not len(self.training):
-            raise ValueError(
+            raise UsageError(
                 "No training document is left: each lacks text or keyphrases, or is in the validation or test data."
             )
         if not len(self.validation):
-            raise ValueError("No validation document has both text and keyphrases.")
+            raise UsageError("No validation document has both text and keyphrases.")
 
     @functools.cached_property
     def tokenizer_json(self) -> str:
         texts = (f"{document['title']} {document['abstract']}" for document in self.training.documents())
         return train_tokenizer(texts, _TOKENIZER_WORDS).to_str()
 
-    def corpus(self, window_size: int) -> Corpus:
-        if window_size not in self._corpora:
+    def corpus(self, analyzer: Analyzer, window_size: int) -> Corpus:
+        if (key := (analyzer.name, window_size)) not in self._corpora:
             documents, total = self.training.documents(), self.training.num_documents
             progress = tqdm(documents, desc="Counting phrases", total=total, unit="doc", disable=None)
-            self._corpora[window_size] = Corpus(progress, window_size)
-        return self._corpora[window_size]
+            self._corpora[key] = Corpus(analyzer, progress, window_size, _counting_processes(total))
+        return self._corpora[key]
+
+
+def _counting_processes(documents: int) -> int:
+    """One where processes are spawned, since they would run a script that has no `__main__` guard again."""
+    method = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
+    return min(os.cpu_count() or 1, documents // _DOCUMENTS_PER_PROCESS) if method == "fork" else 1

@@ -7,18 +7,25 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
+from ..modeling.text.errors import UsageError
+
 _SPREAD = 0.3  # of each coordinate; large enough that Adam's steps on a rare word do not wash it out
 
 
-def load_word_vectors(source: str, words: Sequence[str], size: int) -> Tensor:
-    """[words, size]: the principal components of the source's vectors, at equal length. Unknown words are random."""
+def read_word_vectors(source: str, words: Sequence[str]) -> Tensor:
+    """[words, the source's size], with zeros for the words that it lacks."""
     vectors = _from_word2vec(Path(source), words) if Path(source).is_file() else _from_encoder(source, words)
+    if not vectors.any():
+        raise UsageError(f"`word_vectors`: {source} has none of the training set's words.")
+    return vectors
+
+
+def reduce_word_vectors(vectors: Tensor, size: int) -> Tensor:
+    """[words, size]: the principal components, at equal length. Unknown words are random."""
     known = vectors.any(dim=1)
-    if not known.any():
-        raise ValueError(f"word_vectors: {source} has none of the training set's words.")
     centred = vectors[known] - vectors[known].mean(0)
     components = torch.linalg.eigh(centred.T @ centred).eigenvectors.flip(1)[:, :size]
-    result = torch.randn(len(words), size)
+    result = torch.randn(len(vectors), size)
     result[known] = torch.nn.functional.pad(centred @ components, (0, size - components.shape[1]))
     return torch.nn.functional.normalize(result) * _SPREAD * size**0.5
 
@@ -27,7 +34,7 @@ def _from_word2vec(path: Path, words: Sequence[str]) -> Tensor:
     try:
         from gensim.models import KeyedVectors
     except ImportError as error:
-        raise ValueError("word_vectors: reading a word2vec file needs gensim (pip install gensim).") from error
+        raise UsageError("word_vectors: reading a word2vec file needs gensim (pip install gensim).") from error
     table = KeyedVectors.load_word2vec_format(str(path), binary=".bin" in path.suffixes)
     vectors = torch.zeros(len(words), table.vector_size)
     for row, word in zip(vectors, words, strict=True):

@@ -8,15 +8,12 @@ import pyarrow.parquet as pq
 import pytest
 
 from kp_transformers import KeyphraseGenerationPipeline
-from kp_transformers.data.outputs import as_text_cell
+from kp_transformers.formats.base import Output
+from kp_transformers.formats.labels import as_text_cell
+from kp_transformers.formats.text import Text
 
 from ..processes import python, run_two
 from ..tiny import DOCUMENTS, TRAIN, texts
-
-
-@pytest.fixture
-def generate(cli, tiny_folder):
-    return lambda *arguments: cli("generate", "--model", tiny_folder, "--top-k", 2, "--num-beams", 1, *arguments)
 
 
 def rows_of(text):
@@ -52,6 +49,83 @@ def test_phrase_lists_come_from_flags_or_files(generate, tmp_path):
     (tmp_path / "terms.txt").write_text("\ufeffanchor texts\r\nharvest rate\r\ntopic\r\n")
     out = generate(TRAIN, "--candidates", tmp_path / "terms.txt", "--exclude", "topics; x")[1]
     assert texts(rows_of(out)[0]["keyphrases"]) == ["anchor text", "harvest rate"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("terms.tsv", None, "--candidates: there is no file"),
+        ("terms", None, "--candidates: there is no file"),
+        ("terms.txt", "\n", "is empty"),
+        ("terms.txt", "1\tpruning\n2\tphishing\n", "several columns"),
+        ("terms.csv", "id,term\n1,pruning\n", "several columns"),
+        ("terms.csv", "id;term\n1;pruning\n", "several columns"),
+        ("terms.json", '["pruning"]', "no list of phrases"),
+    ],
+)
+def test_a_list_of_candidates_that_cannot_be_used(generate, name, content, message, tmp_path):
+    if content:
+        (tmp_path / name).write_text(content)
+    status, out, err = generate(TRAIN, "--candidates", tmp_path / name)
+    assert (status, out) == (1, "")
+    assert message in err
+
+
+def test_no_input_is_overwritten(generate, monkeypatch, tmp_path):
+    file, content = tmp_path / "p.csv", "title\npruning\n"
+    file.write_text(content)
+    with file.open() as redirected:
+        monkeypatch.setattr(sys, "stdin", redirected)
+        assert "would overwrite the input" in generate("--output", file)[2]
+    assert "would overwrite the input" in generate(TRAIN, "--candidates", file, "--output", file)[2]
+    assert file.read_text() == content
+
+
+def test_a_file_of_a_folder_that_cannot_be_read_is_a_bad_row(generate, tmp_path):
+    for name, content in {"a.txt": b"pruning", "b.txt": b"na\xefve", "c.csv.gz": b"x", "d.txt": b"phishing"}.items():
+        (tmp_path / name).write_bytes(content)
+    assert "b.txt is not utf-8 text" in generate(tmp_path)[2]
+    status, out, _ = generate(tmp_path, "--skip-bad-rows")
+    assert (status, ["error" in row for row in rows_of(out)]) == (0, [False, True, True, False])
+
+
+def test_absent_phrases_can_be_marked(generate, tmp_path):
+    for kind, mark in (("present", ""), ("absent", "*")):
+        first, second = texts(rows_of(generate(TRAIN, "--kind", kind)[1])[0]["keyphrases"])
+        generate(TRAIN, "--kind", kind, "--mark-absent", "-o", tmp_path / "out.csv")
+        assert cells_of(tmp_path / "out.csv")[1] == ["t1", f"{first}{mark}; {second}{mark}"]
+
+
+def test_append_repeats_no_keyword(generate, tmp_path):
+    (tmp_path / "a.csv").write_text("title,Author Keywords\npruning of trees,Tree;\npruning,\n")
+    out = generate("--append", tmp_path / "a.csv", "--candidates", "pruning;trees", "--kind", "present")[1]
+    assert out == "title,Author Keywords\npruning of trees,Tree; pruning\npruning,pruning\n"
+
+
+@pytest.mark.parametrize(("theirs", "spelling"), [("", "sperm whales"), ("Sperm-whale", "Sperm-whale")])
+def test_a_term_can_be_spelled_one_way(generate, theirs, spelling, tmp_path):
+    (tmp_path / "a.csv").write_text(f"title,keywords\n,{theirs}\nsperm whale,\nsperm whales,\nsperm whales,\n")
+    out = generate(tmp_path / "a.csv", "--fill", "--one-spelling", "--min-words", 2, "--kind", "present")[1]
+    assert [line.split(",")[1] for line in out.splitlines()[2:]] == [spelling] * 3
+
+
+def test_several_tables_go_to_a_folder(generate, tmp_path):
+    files = [tmp_path / "a.csv", tmp_path / "b.jsonl"]
+    files[0].write_text("title\npruning\n")
+    files[1].write_text('{"text": "phishing"}\n')
+    assert "Name a folder with --output" in generate(*files, "--add", "K", "-o", tmp_path / "out.csv")[2]
+    assert generate(*files, "--add", "K", "--kind", "present", "-o", tmp_path / "out")[0] == 0
+    assert {file.name: file.read_text() for file in (tmp_path / "out").iterdir()} == {
+        "a.csv": "title,K\npruning,pruning\n",
+        "b.jsonl": '{"text": "phishing", "K": ["phishing"]}\n',
+    }
+
+
+@pytest.mark.parametrize(("confidence", "shown"), [(None, ""), (0.257, "   26%")])
+def test_a_terminal_gets_a_table(confidence, shown):
+    phrase = {"keyphrase": "a\x1bb", "score": 0.5, "present": True, "confidence": confidence}
+    Text.write_results([{"id": 1, "keyphrases": [phrase]}], output := Output(io.BytesIO(), "", {}))
+    assert output.file.getvalue().decode() == f"1\n  0.500{shown}  present  a b\n"
 
 
 def test_output_formats(generate, tmp_path):
@@ -132,41 +206,17 @@ def test_a_bad_row_stops_the_run_or_is_recorded(generate, tmp_path):
         ([TRAIN, "-o", "out.xlsx"], "--output must be"),
         ([TRAIN, "--add", "title"], "already has a column"),
         ([TRAIN, "--fill", "tags"], "no column 'tags' to fill"),
-        ([TRAIN, "--top-k", 0], "top_k must be at least 1"),
+        ([TRAIN, "--top-k", 0], "--top-k must be at least 1"),
         ([TRAIN, "--model", "nothing"], "is not a folder"),
         ([TRAIN, "--encoding", "nothing"], "unknown encoding"),
+        ([TRAIN, "--format", "nothing"], "--format must be one of bibtex, "),
+        ([TRAIN, "--device", "cuda:99"], "--device is cuda:99, which cannot be used"),
     ],
 )
 def test_mistakes_get_a_message(generate, arguments, message):
     status, out, err = generate(*arguments)
     assert (status, out) == (1, "")
     assert message in err
-
-
-def test_an_interrupted_run_resumes_with_no_row_lost_or_doubled(generate, monkeypatch, tmp_path):
-    monkeypatch.setattr("kp_transformers.cli.generate.CHUNK_SIZE", 5)
-    source, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
-    source.write_text(TRAIN.read_text())
-    expected, tagged, call = generate(source)[1], [], KeyphraseGenerationPipeline.__call__
-
-    def interrupted_once(self, documents):
-        tagged.append(len(documents))
-        if len(tagged) == 2:
-            raise KeyboardInterrupt
-        return call(self, documents)
-
-    monkeypatch.setattr(KeyphraseGenerationPipeline, "__call__", interrupted_once)
-    assert generate(source, "-o", output)[0] == 130
-    assert not output.exists()
-    with (tmp_path / "out.jsonl.partial").open("a") as journal:
-        journal.write('{"id": "t6", "keyph')
-
-    assert "with other options." in generate(source, "-o", output, "--kind", "absent")[2]
-    source.write_text(TRAIN.read_text().replace("crawler", "spider"))
-    assert "with other input." in generate(source, "-o", output)[2]
-    source.write_text(TRAIN.read_text())
-    assert generate(source, "-o", output)[0] == 0
-    assert (output.read_text(), tagged) == (expected, [5, 5, 5, 2])
 
 
 def test_two_processes_give_the_same_rows(generate, tiny_folder, tmp_path):
@@ -178,8 +228,20 @@ def test_two_processes_give_the_same_rows(generate, tiny_folder, tmp_path):
     assert (tmp_path / "out.jsonl").read_text() == generate(source)[1]
 
 
+def test_a_fault_of_ours_is_not_shown_as_the_users(generate, monkeypatch):
+    monkeypatch.setattr(KeyphraseGenerationPipeline, "__call__", lambda *_: int("x"))
+    with pytest.raises(ValueError, match="invalid literal"):
+        generate(TRAIN)
+
+
+def test_messages_name_flags(generate, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"x": 1}')
+    assert "with --abstract-column. To pass over bad rows, add --skip-bad-rows." in generate(tmp_path / "a.jsonl")[2]
+
+
 def test_help_imports_nothing_heavy(tmp_path):
-    (tmp_path / "torch.py").write_text("raise SystemExit('torch was imported')")
+    for name in ("torch", "numpy", "fsspec"):
+        (tmp_path / f"{name}.py").write_text(f"raise SystemExit('{name} was imported')")
     assert "--top-k" in python("-m", "kp_transformers", "generate", "--help", env={"PYTHONPATH": str(tmp_path)})
 
 

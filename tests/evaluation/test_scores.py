@@ -62,6 +62,10 @@ def test_alpha_ndcg():
     assert alpha_ndcg([], gold, 3, "own") == 0
 
 
+def test_alpha_ndcg_is_at_most_one():
+    assert alpha_ndcg([("graph",)], [("graph", "mine"), ("graph", "cut")], 5, "gold") == 1
+
+
 def test_ways_to_average():
     def mean(**protocol):
         pairs = [(["pruning", "phones"], ["pruning"]), (["phones"], ["phones", "pruning", "deep"]), ([], ["graphs"])]

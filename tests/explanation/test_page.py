@@ -4,9 +4,11 @@ import pytest
 import torch
 
 from kp_transformers import KeyphraseGenerationPipeline, explain
-from kp_transformers.modeling.reader import distinct_phrases
+from kp_transformers.explanation.markup import Reason, render
+from kp_transformers.modeling.keyphrase.modeling import Attention
+from kp_transformers.modeling.text.passage import Passage
 
-from ..tiny import DOCUMENTS, TRAIN, scope, texts
+from ..tiny import DOCUMENTS, ENGLISH_1, TRAIN, space, texts
 
 
 class Page(HTMLParser):
@@ -34,6 +36,19 @@ def test_the_page_marks_the_phrases_and_lists_each(model):
     assert ("Review of the earlier phrases" in page.texts["h3"]) == (model.config.model_type == "corr-rnn")
 
 
+def test_only_the_words_that_stand_out_are_shaded():
+    passage = Passage.read(ENGLISH_1, "word " * 40 + "crawler, topic")
+    phrase = {"keyphrase": "web", "score": 0.5, "confidence": 0.3, "present": False, "spans": []}
+
+    def shaded(weights):
+        page = render(passage.text, 0, [phrase], [Reason(passage, Attention(weights), [])])
+        return Page(page.partition("<details")[2]).texts.get("span", [])
+
+    assert shaded([0.015] * 40 + [0.1, 0.2, 0.1]) == ["crawler", "topic"]
+    assert shaded([1 / 43] * 43) == []
+    assert len(shaded([0.05] * 20 + [0.0] * 23)) == 12
+
+
 def test_users_text_stays_text(model):
     attack = '</title><script>alert(1)</script> <img src=x onerror="go()"> R&D'
     explanation = explain({"title": attack, "abstract": attack, "given": [attack]}, model, num_beams=2)
@@ -48,7 +63,7 @@ def test_users_text_stays_text(model):
 def test_coverage_is_the_attention_paid_so_far(fitted):
     model = fitted("CorrRNN")
     first, second, third = model.attention(
-        scope(model, DOCUMENTS[0]), distinct_phrases(["focused crawling", "web", "topic"])
+        space(model, DOCUMENTS[0]), ENGLISH_1.distinct_phrases(["focused crawling", "web", "topic"])
     )
     assert [sum(one.coverage) for one in (first, second, third)] == pytest.approx([0, 3, 5], abs=1e-4)
     assert (sum(third.text), sum(third.review), len(third.review)) == pytest.approx((1, 1, 2), abs=1e-4)

@@ -8,7 +8,7 @@ import pytest
 
 from kp_transformers import KeyphraseGenerationPipeline, train
 from kp_transformers.loading import load_model
-from kp_transformers.modeling.configuration_keyphrase import FORMAT_VERSION
+from kp_transformers.modeling.keyphrase.configuration import FORMAT_VERSION
 from kp_transformers.training.state import State
 
 HERE = Path(__file__).parent
@@ -23,15 +23,16 @@ def record(folder):
     return json.loads((folder / "record.json").read_text())
 
 
-def check_scores(model, text, expected):
+def check_scores(model, text, expected, field="score"):
     found = KeyphraseGenerationPipeline(model, device="cpu")(text, top_k=100, diversity=0, search="single")
-    scores = {phrase["keyphrase"]: phrase["score"] for phrase in found}
+    scores = {phrase["keyphrase"]: phrase[field] for phrase in found}
     assert {phrase: scores[phrase] for phrase in expected} == pytest.approx(expected, rel=1e-3)
 
 
 def test_a_checkpoint_gives_the_scores_that_it_gave(folder):
     saved = record(folder)
     check_scores(load_model(folder), saved["text"], saved["scores"])
+    check_scores(load_model(folder), saved["text"], saved.get("confidences", {}), "confidence")
 
 
 def test_a_training_state_goes_on_as_it_did(folder, tmp_path):

@@ -104,7 +104,9 @@ class Handler(BaseHTTPRequestHandler):
         files, revision = hub.files[repo], hub.revision(repo)
         if action in (None, "revision"):
             siblings = [{"rfilename": file} for file in files]
-            return self.reply({"id": repo, "sha": revision, "private": hub.private[repo], "siblings": siblings})
+            task = re.search(r"(?m)^pipeline_tag: (.*)", files.get("README.md", b"").decode())
+            facts = {"private": hub.private[repo], "pipeline_tag": task and task[1], "library_name": "transformers"}
+            return self.reply({"id": repo, "sha": revision, "siblings": siblings} | facts)
         if action == "tree" and not name:
             return self.reply(
                 [

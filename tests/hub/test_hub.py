@@ -24,6 +24,13 @@ assert main(["push", rnn, "team/command", "--private"]) == 0
 AutoModel.from_pretrained(attention).push_to_hub("team/model")
 AutoTokenizer.from_pretrained(attention).push_to_hub("team/model")
 pipeline("keyphrase-generation", model=rnn).push_to_hub("team/pipeline")
+AutoModel.from_pretrained(attention).save_pretrained(f"{attention}-saved", push_to_hub=True, repo_id="team/saved")
+AutoTokenizer.from_pretrained(rnn).push_to_hub("team/pipeline-later")
+assert main(["push", rnn, "team/pipeline-later", "--license", "mit"]) == 0
+for _ in range(2):
+    assert main(["push", rnn, "team/owned-command"]) == 0
+    AutoModel.from_pretrained(attention).push_to_hub("team/owned-model", tags=["given"])
+assert main(["push", rnn, "no such/repository id"]) == 1
 sys.argv = [example, attention, "team/example"]
 runpy.run_path(example, run_name="__main__")
 """
@@ -44,8 +51,11 @@ for repo in ("team/command", "team/model", "team/pipeline"):
     ids = model.generate(**tokenizer([sys.argv[2]], return_tensors="pt"), num_return_sequences=3, num_beams=3)
     phrases = pipeline("keyphrase-generation", model=repo, **options)(sys.argv[2], top_k=3, num_beams=3, diversity=0)
     found[repo] = [tokenizer.batch_decode(ids, skip_special_tokens=True), [phrase["keyphrase"] for phrase in phrases]]
+for options in (options, options | {"local_files_only": True}):
+    assert pipeline("keyphrase-generation" if "local_files_only" in options else None, repo, **options)("web crawler")
 print(json.dumps(found))
 """
+OWNERS_CARD = "---\nlicense: cc-by-4.0\ntags:\n- marine-biology\n---\n\n# Whales\n\nPlease cite our paper.\n"
 REFUSED = """
 import contextlib, os, sys
 from kp_transformers.cli.main import main
@@ -69,14 +79,18 @@ def runs(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def hub(runs):
+    (runs / "self-attn-saved").mkdir()
+    (runs / "self-attn-saved/README.md").write_text("private")
     with Hub() as hub:
+        for repo in ("team/owned-command", "team/owned-model"):
+            hub.files[repo], hub.private[repo] = {"README.md": OWNERS_CARD.encode()}, False
         arguments = [runs / "corr-rnn", runs / "self-attn", ROOT / "examples/push_to_hub.py"]
         python("-c", LOOPBACK_ONLY + PUSH, *arguments, env=hub.environment(runs / "home"))
         yield hub
         hub.shutdown()
 
 
-@pytest.mark.parametrize("repo", ["team/command", "team/model", "team/pipeline", "team/example"])
+@pytest.mark.parametrize("repo", ["team/command", "team/model", "team/pipeline", "team/example", "team/saved"])
 def test_a_repository_is_whole_and_holds_nothing_local(hub, runs, repo):
     files = hub.files[repo]
     expected = {
@@ -123,3 +137,23 @@ def test_a_push_that_fails_names_the_cause(hub, runs, tmp_path):
     assert "refused the push to team/other (403: You may not write here)" in out
     assert "team/model exists and is public" in out
     assert "no Hugging Face token" in out
+
+
+@pytest.mark.parametrize("repo", ["team/owned-command", "team/owned-model"])
+def test_a_push_keeps_what_is_on_the_hubs_card(hub, repo):
+    card = ModelCard(hub.files[repo]["README.md"].decode())
+    assert card.data.license == "cc-by-4.0"
+    assert {"marine-biology", "keyphrase-generation"} <= set(card.data.tags)
+    assert ("given" in card.data.tags) == (repo == "team/owned-model")
+    assert card.text.count("# Whales\n\nPlease cite our paper.") == card.text.count("## Usage") == 1
+
+
+def test_a_push_takes_a_licence_and_drops_a_blank_template(hub):
+    card = ModelCard(hub.files["team/pipeline-later"]["README.md"].decode())
+    assert card.data.license == "mit"
+    assert "More Information Needed" not in card.text
+
+
+def test_saving_with_a_push_keeps_the_folders_readme(hub, runs):
+    assert (runs / "self-attn-saved/README.md").read_text() == "private"
+    assert b"private" not in hub.files["team/saved"]["README.md"]

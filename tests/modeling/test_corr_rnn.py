@@ -6,10 +6,9 @@ import pytest
 import torch
 
 from kp_transformers import KeyphraseGenerationPipeline
-from kp_transformers.modeling.lexicon import END, PAD, START
-from kp_transformers.modeling.words import phrase_key
+from kp_transformers.modeling.inputs.lexicon import END, PAD, START
 
-from ..tiny import DOCUMENTS, RNN_VARIANTS, build, fit, prepare, rank, scope, texts
+from ..tiny import DOCUMENTS, ENGLISH_1, RNN_VARIANTS, build, fit, prepare, rank, space, texts
 
 
 def softmax(values):
@@ -100,7 +99,7 @@ def test_a_wide_beam_equals_exhaustive_search(variant):
     inputs = prepare(model, [document | {"keyphrases": ["green hen", phrase]} for phrase in phrases])
     exact = model.target_log_probabilities(inputs)[:, 3:].sum(1).exp()
 
-    [ranking] = rank(model, [scope(model, document, ["green hen"], search="single", num_beams=5**5)])
+    [ranking] = rank(model, [space(model, document, ["green hen"], search="single", num_beams=5**5)])
     best = exact.argsort(descending=True)
     assert [ranking.spell(key) for key in ranking.hashes] == [phrases[index] for index in best]
     np.testing.assert_allclose(ranking.scores, exact[best], rtol=1e-9)
@@ -111,13 +110,13 @@ def test_a_wide_beam_equals_exhaustive_search(variant):
 def test_scores_equal_teacher_forced_scores(fitted, variant):
     model = copy.deepcopy(fitted(variant)).double()
     documents, givens = DOCUMENTS[2:5], [["text clustering", "k-means"], [], ["recall"]]
-    scopes = [scope(model, document, given) for document, given in zip(documents, givens, strict=True)]
-    single, sequence = model.start_search(scopes).single(6, keep=4), model.start_search(scopes).sequence(6, length=4)
+    spaces = [space(model, document, given) for document, given in zip(documents, givens, strict=True)]
+    single, sequence = model.start_search(spaces).single(6, keep=4), model.start_search(spaces).sequence(6, length=4)
 
     for row, (document, given) in enumerate(zip(documents, givens, strict=True)):
         hypotheses, chosen = (
             [
-                model.reader.spell(scopes[row].reading.passage, tokens[tokens != PAD].tolist())
+                model.builder.spell(spaces[row].window.passage, tokens[tokens != PAD].tolist())
                 for tokens in found.tokens[row, :4]
             ]
             for found in (single, sequence)
@@ -135,7 +134,7 @@ def test_an_unknown_word_is_copied_with_its_spelling():
 
     documents = [document(name) for name in ("Alpha", "Beta", "Gamma")]
     model = fit(build("CorrRNN", documents=documents, vocab_size=5), documents)
-    assert phrase_key("Zürich802.11x") not in model.lexicon.word_keys
+    assert ENGLISH_1.phrase_key("Zürich802.11x") not in model.lexicon.word_keys
     assert texts(KeyphraseGenerationPipeline(model)(document("Zürich802.11x"), top_k=1, num_beams=3)) == [
         "Zürich802.11x"
     ]

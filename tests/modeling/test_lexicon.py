@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
-from kp_transformers.modeling.features import SPAN_FEATURES, WORD_FEATURES, Reading
-from kp_transformers.modeling.lexicon import Lexicon
-from kp_transformers.modeling.passage import Passage
-from kp_transformers.modeling.reader import distinct_phrases
-from kp_transformers.modeling.spans import Spans, hash_phrases
+from kp_transformers.modeling.inputs.features import SPAN_FEATURES, WORD_FEATURES, Window
+from kp_transformers.modeling.inputs.lexicon import Lexicon
+from kp_transformers.modeling.text.hashing import hash_phrases
+from kp_transformers.modeling.text.passage import Passage
+from kp_transformers.modeling.text.spans import Spans
 from kp_transformers.training.corpus import Corpus
 
-from ..tiny import DOCUMENTS, passage
+from ..tiny import DOCUMENTS, ENGLISH_1, passage
 
 TWO = [
     {
@@ -24,7 +24,7 @@ TWO = [
 
 
 def lexicon_of(documents):
-    return Corpus(documents, 384).new_lexicon("", "", vocab_size=1000, num_phrase_vectors=1)
+    return Corpus(ENGLISH_1, documents, 384).new_lexicon("", "", vocab_size=1000, num_phrase_vectors=1)
 
 
 @pytest.fixture(scope="module")
@@ -42,29 +42,31 @@ def test_a_known_word_is_one_id(tokenizer):
 
 
 def test_the_inventory_pools_spellings_and_takes_the_case_of_running_text():
-    lexicon = Lexicon.unpack(lexicon_of(TWO).pack())
+    lexicon = Lexicon.unpack(lexicon_of(TWO).pack(), "english-1")
     assert lexicon.phrases == ["graph mining", "Markov chain"]
     assert lexicon.phrase_counts.tolist() == [2, 1]
     assert lexicon.common_phrases.tolist() == [0]
 
 
 def test_counts():
-    spans = Spans(Passage.read("graph mining, Markov chain"))
-    rows = np.searchsorted(spans.keys, hash_phrases(distinct_phrases(["graph mining", "Markov chain"])))
+    spans = Spans(Passage.read(ENGLISH_1, "graph mining, Markov chain"))
+    rows = np.searchsorted(spans.keys, hash_phrases(ENGLISH_1.distinct_phrases(["graph mining", "Markov chain"])))
     assert lexicon_of(TWO).statistics(spans)[rows].tolist() == [[1, 2, 1, 1], [2, 1, 1, 1]]
 
 
 def test_leaving_a_document_out_equals_never_having_seen_it():
     documents = DOCUMENTS + [DOCUMENTS[0] | {"keyphrases": ["anchor text", "harvest rate"]}] * 6
     spans = Spans(passage(documents[0]))
-    left_out = lexicon_of(documents).statistics(spans, distinct_phrases(documents[0]["keyphrases"]))
+    left_out = lexicon_of(documents).statistics(spans, ENGLISH_1.distinct_phrases(documents[0]["keyphrases"]))
     assert left_out.any()
     assert (left_out == lexicon_of(documents[1:]).statistics(spans)).all()
 
 
 def test_extending_keeps_ids_and_adds_phrases():
     old = lexicon_of(TWO)
-    new = Corpus([{"title": "", "abstract": "Bees.", "keyphrases": ["apiculture", "graph mining"]}], 384).extend(old, 5)
+    new = Corpus(
+        ENGLISH_1, [{"title": "", "abstract": "Bees.", "keyphrases": ["apiculture", "graph mining"]}], 384
+    ).extend(old, 5)
     assert new.phrases == [*old.phrases, "apiculture"]
     assert new.phrase_counts.tolist() == [3, 1, 1]
     assert new.common_phrases.tolist() == [0, 2]
@@ -73,9 +75,9 @@ def test_extending_keeps_ids_and_adds_phrases():
 
 @given(st.text(max_size=40) | st.sampled_from([document["abstract"] for document in DOCUMENTS]))
 def test_features_are_finite_and_of_the_declared_width(fitted, text):
-    reading = Reading(Passage.read(text), fitted("SelfAttnKP+spans").lexicon)
-    words, spans = reading.word_features(), reading.span_features()
-    assert words.shape == (len(reading.passage), WORD_FEATURES)
-    assert spans.shape == (reading.candidates.sum(), SPAN_FEATURES)
+    window = Window(Passage.read(ENGLISH_1, text), fitted("SelfAttnKP+spans").lexicon)
+    words, spans = window.word_features(), window.span_features()
+    assert words.shape == (len(window.passage), WORD_FEATURES)
+    assert spans.shape == (window.candidates.sum(), SPAN_FEATURES)
     assert np.isfinite(words).all()
     assert np.isfinite(spans).all()

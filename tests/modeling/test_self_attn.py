@@ -6,18 +6,15 @@ import pytest
 import torch
 
 from kp_transformers import KeyphraseGenerationPipeline
-from kp_transformers.modeling.layers_self_attn import ChannelConvolution, sinusoids
-from kp_transformers.modeling.lexicon import START
-from kp_transformers.modeling.losses_self_attn import option_losses
-from kp_transformers.modeling.options_self_attn import SumParts
-from kp_transformers.modeling.reader import distinct_phrases
-from kp_transformers.modeling.rivals_self_attn import relations
-from kp_transformers.modeling.search_self_attn import best_sequence
-from kp_transformers.modeling.similarity import Similarity
-from kp_transformers.modeling.spans import hash_words
-from kp_transformers.modeling.words import phrase_words
+from kp_transformers.modeling.inputs.lexicon import START
+from kp_transformers.modeling.ranking.similarity import Similarity
+from kp_transformers.modeling.self_attn.layers import ChannelConvolution, sinusoids
+from kp_transformers.modeling.self_attn.losses import option_losses
+from kp_transformers.modeling.self_attn.reranker import relations
+from kp_transformers.modeling.self_attn.search import best_sequence
+from kp_transformers.modeling.text.hashing import hash_words
 
-from ..tiny import DOCUMENTS, TRANSFORMER_VARIANTS, keys, prepare, rank, scope, texts
+from ..tiny import DOCUMENTS, ENGLISH_1, TRANSFORMER_VARIANTS, build, keys, passage, prepare, rank, space, texts
 
 
 def softmax(values):
@@ -103,6 +100,13 @@ def test_a_wide_beam_equals_exhaustive_search():
     assert not torch.equal(wide, greedy)
 
 
+def test_an_early_step_counts_for_more_than_a_later_one():
+    first, after = torch.tensor([[-1.0, -2.0]]), torch.tensor([[0.0, -2.5], [-1.0, 0.0]])
+    barred, word_ids = torch.zeros(1, 2, dtype=torch.bool), torch.arange(2)[None, :, None]
+    chosen, _ = best_sequence(first, barred, word_ids, lambda previous: after[previous[..., 0]], 2, 2)
+    assert chosen.tolist() == [[0, 1]]  # by a plain sum, -3.5 would lose to -3
+
+
 @pytest.mark.parametrize("variant", TRANSFORMER_VARIANTS)
 @torch.no_grad()
 def test_scores_equal_teacher_forced_scores(fitted, variant):
@@ -110,8 +114,8 @@ def test_scores_equal_teacher_forced_scores(fitted, variant):
     document = DOCUMENTS[6]
     found = KeyphraseGenerationPipeline(model)(document, search="sequential", diversity=0, top_k=6)
     encoded = model.encode(prepare(model, [document]))
-    phrases = distinct_phrases(texts(found))
-    queries = [[START], *(model.reader.phrase_word_ids(words) for words in phrases[:-1])]
+    phrases = ENGLISH_1.distinct_phrases(texts(found))
+    queries = [[START], *(model.builder.phrase_word_ids(words) for words in phrases[:-1])]
     forced = [
         model.log_probabilities(encoded, torch.as_tensor(query)[None, None])[0, 0][
             encoded.options.hashes[0] == hash_words(words)
@@ -144,11 +148,11 @@ def test_a_candidate_beyond_the_shortlist_is_scored(fitted, variant):
 
 def test_a_sequence_survives_running_out_of_options(fitted):
     model = fitted("SelfAttnKP+spans")
-    scopes = [
-        scope(model, document, kind="present") for document in ({"title": "", "abstract": "graph mining"}, DOCUMENTS[0])
+    spaces = [
+        space(model, document, kind="present") for document in ({"title": "", "abstract": "graph mining"}, DOCUMENTS[0])
     ]
     with torch.no_grad():
-        assert len(rank(model, scopes)[0].hashes) == 3
+        assert len(rank(model, spaces)[0].hashes) == 3
 
 
 def test_how_rivals_are_related():
@@ -185,16 +189,37 @@ def test_the_roles_of_words(fitted):
     assert inputs["word_shares"].tolist() == [[0.5, 1, 1, 1, 0.5, 0]]
 
 
-def test_the_gradient_of_summing_parts(fitted):
-    inventory = fitted("SelfAttnKP+spans").reader.inventory
-    table = torch.randn(len(inventory["part_hashes"]), 1, dtype=torch.double, requires_grad=True)
-    assert torch.autograd.gradcheck(lambda table: SumParts.apply(table, inventory), table, fast_mode=True)
+@pytest.mark.parametrize("training", [False, True])
+def test_retrieved_phrases_score_as_in_the_whole_inventory(fitted, training):
+    model = copy.deepcopy(fitted("SelfAttnKP+spans")).double()
+    inputs = model.builder.labelled(
+        list(map(passage, DOCUMENTS[:3])), [d["keyphrases"] for d in DOCUMENTS[:3]], training
+    )
+    words = model.embed_source(inputs["word_ids"])
+    states, vectors = model.encode_words(inputs, words), (model.word_vectors.weight, model.phrase_vectors.weight)
+    scorer = model.inventory_options.scorer(model.builder.inventory, inputs, states[:, 0], states, words, vectors)
+    torch.testing.assert_close(scorer.score(scorer.everything()), scorer.score_all())
+    for retrieved, in_text in zip(scorer.retrieve(3).tolist(), inputs["entries_in_text"].tolist(), strict=True):
+        entries = [entry for entry in retrieved if entry >= 0]
+        assert set(in_text) - {-1} < set(entries)
+        assert len(entries) == len(set(entries)) < len(model.lexicon.phrases) / 2
+
+
+def test_a_phrase_is_filed_under_its_rarest_word():
+    document = {"title": "", "abstract": "Text.", "keyphrases": ["red fox", "red hen", "red", "owl"]}
+    builder = build("SelfAttnKP+spans", documents=[document]).builder
+    filed = builder.inventory.filed_under(np.array([builder.lexicon.word_keys.index(key) for key in ("red", "hen")]))
+    assert {builder.lexicon.phrases[entry] for entry in filed} == {"red", "red hen"}
+
+
+def test_the_convolutions_gradient():
+    layer = ChannelConvolution(3, width=5).double()
+    states, weight = torch.randn(2, 4, 3, dtype=torch.double, requires_grad=True), layer.weight
+    assert torch.autograd.gradcheck(lambda x, w: torch.func.functional_call(layer, {"weight": w}, x), (states, weight))
 
 
 def test_the_pretrained_encoder_is_cut_and_copied(encoder):
     from transformers import AutoModel
-
-    from ..tiny import build
 
     cut, whole = build("SelfAttnKP+spans+encoder", encoder).pretrained, AutoModel.from_pretrained(encoder)
     assert len(cut.encoder.layer) == 1
@@ -205,5 +230,7 @@ def test_similarity_is_the_cosine_of_mean_word_vectors(fitted):
     lexicon = fitted("SelfAttnKP").lexicon
     table = np.zeros((len(lexicon.word_spellings), 2))
     table[[lexicon.word_keys.index(key) for key in ("web", "search", "text")]] = [[1, 0], [0, 1], [0.6, 0.8]]
-    one, other = (Similarity(lexicon, table).phrase_vector(phrase_words(text)) for text in ("Web search", "texts"))
+    one, other = (
+        Similarity(lexicon, table).phrase_vector(ENGLISH_1.phrase_words(text)) for text in ("Web search", "texts")
+    )
     assert one @ other == pytest.approx(1.4 / 2**0.5)

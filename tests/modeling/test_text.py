@@ -2,10 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kp_transformers.modeling.boilerplate import blank_boilerplate
-from kp_transformers.modeling.passage import Passage
-from kp_transformers.modeling.spans import Spans, hash_words
-from kp_transformers.modeling.words import Trait, describe, identities, phrase_key, phrase_words
+from kp_transformers.modeling.text.boilerplate import blank_boilerplate
+from kp_transformers.modeling.text.hashing import hash_words
+from kp_transformers.modeling.text.passage import Passage
+from kp_transformers.modeling.text.spans import Spans
+from kp_transformers.modeling.text.words import Trait
+
+from ..tiny import ENGLISH_1
 
 prose = st.lists(
     st.sampled_from([*"graph the of k-means C++ . , ( ) 42 é 漢字 🙂 Net".split(), "\n"]), max_size=60
@@ -13,7 +16,7 @@ prose = st.lists(
 
 
 def candidates(text):
-    spans = Spans(Passage.read(text))
+    spans = Spans(Passage.read(ENGLISH_1, text))
     return {spans.passage.spelling(start, row + 1) for row, start in zip(*spans.likely.nonzero(), strict=True)}
 
 
@@ -31,24 +34,24 @@ def candidates(text):
     ],
 )
 def test_spellings_share_a_key(one, other):
-    assert phrase_key(one) == phrase_key(other)
+    assert ENGLISH_1.phrase_key(one) == ENGLISH_1.phrase_key(other)
 
 
 def test_symbols_keep_keys_apart():
     terms = ["C", "C++", "C#", "F#", "A*", ".NET", "net", "802.11n", "802.11g", "COVID-19", "COVID", "news", "new"]
-    assert len({phrase_key(term) for term in terms}) == len(terms)
+    assert len({ENGLISH_1.phrase_key(term) for term in terms}) == len(terms)
 
 
 def test_keys_and_hashes_are_part_of_the_checkpoint_format():
-    assert phrase_key("Focused Web-Crawling of <digit> pages") == "focus web crawl of <digit> page"
-    assert hash_words(phrase_words("web crawling")) == -7520985972612956682
+    assert ENGLISH_1.phrase_key("Focused Web-Crawling of <digit> pages") == "focus web crawl of <digit> page"
+    assert hash_words(ENGLISH_1.phrase_words("web crawling")) == -7520985972612956682
 
 
 @pytest.mark.parametrize(
     ("one", "other"), [("multi-agent systems", "Multiagent system"), ("data sets", "dataset"), ("e-mails", "email")]
 )
 def test_open_and_closed_compounds_are_one_phrase(one, other):
-    assert identities(phrase_words(one)) & identities(phrase_words(other))
+    assert ENGLISH_1.identities(ENGLISH_1.phrase_words(one)) & ENGLISH_1.identities(ENGLISH_1.phrase_words(other))
 
 
 @pytest.mark.parametrize(
@@ -67,6 +70,7 @@ def test_a_term_is_a_candidate_only_whole(term, frame):
         ("graphs\n\ntrees", {"graphs", "trees"}),
         ("binary\ntrees", {"binary", "trees", "binary trees"}),
         ("binary\r\ntrees", {"binary", "trees", "binary trees"}),
+        ("cost of care in Peru", {"cost", "care", "Peru", "cost of care", "care in Peru"}),
         ("ontology-based", {"ontology", "ontology-based"}),
         ("C++/Java", {"C++", "Java", "C++/Java"}),
         ("of the 1,000 and 3.5 <digit>", set()),
@@ -118,33 +122,33 @@ def test_text_after_a_leading_notice_is_read():
     ],
 )
 def test_acronym_definitions(text, pairs):
-    passage = Passage.read(text)
+    passage = Passage.read(ENGLISH_1, text)
     found = [(passage.spelling(short, 1), passage.spelling(*long)) for short, *long in Spans(passage).definitions]
     assert found == pairs
 
 
 @given(st.text(max_size=30), st.text(max_size=80) | prose)
 def test_offsets_index_the_text(title, body):
-    passage = Passage.read(body, title)
+    passage = Passage.read(ENGLISH_1, body, title)
     for word, (start, end) in zip(passage.words, passage.offsets.tolist(), strict=True):
         assert word.has(Trait.BREAK) or passage.text[start:end] == word.text
 
 
 @given(prose)
 def test_a_span_has_the_hash_of_its_spelling(text):
-    spans = Spans(Passage.read(text))
+    spans = Spans(Passage.read(ENGLISH_1, text))
     for row, start in zip(*spans.whole.nonzero(), strict=True):
-        assert spans.hashes[row, start] == hash_words(phrase_words(spans.passage.spelling(start, row + 1)))
+        assert spans.hashes[row, start] == hash_words(ENGLISH_1.phrase_words(spans.passage.spelling(start, row + 1)))
 
 
 @given(prose, st.integers(8, 30))
 def test_windows_hold_each_word_of_the_body_once(body, size):
-    passage = Passage.read(body, "Title")
+    passage = Passage.read(ENGLISH_1, body, "Title")
     windows = passage.windows(size)
-    assert all(len(window) <= size and window.words[0] == describe("Title") for window in windows)
+    assert all(len(window) <= size and window.words[0] == ENGLISH_1.describe("Title") for window in windows)
     assert [word for window in windows for word in window.words[2:]] == passage.words[2:]
 
 
 def test_windows_end_with_sentences():
-    windows = Passage.read("One two three four five six. " * 10).windows(20)
+    windows = Passage.read(ENGLISH_1, "One two three four five six. " * 10).windows(20)
     assert [window.words[-1].text for window in windows] == ["."] * 5

@@ -18,3 +18,15 @@ FOOTBALL = (
     "the first half, and the goalkeeper saved a penalty after the break. The coach praised his defenders, and the "
     "fans sang in the stadium long after the referee had blown the final whistle."
 )
+DRUG = {
+    "title": "Ranolazine for the management of coronary artery disease",
+    "abstract": "Ranolazine blocks the late sodium current. "
+    "We review trials of ranolazine in patients with chronic angina. "
+    "Ranolazine lengthened exercise, and was well tolerated.",
+}
+WHALES = {
+    "title": "Passive acoustic monitoring of sperm whales",
+    "abstract": "We used passive acoustic monitoring to count sperm whales in a canyon. "
+    "Their clicks were commonest at night. "
+    "Passive acoustic monitoring found twice as many groups as a visual survey.",
+}

@@ -1,8 +1,8 @@
+import numpy as np
 import pytest
 from transformers import pipeline
 
 import kp_transformers
-from kp_transformers.modeling.words import phrase_key
 
 from ..tiny import keys, texts
 from .samples import ABSTRACT, PAPER, SENSORS, TITLE
@@ -18,14 +18,14 @@ def test_the_default_needs_no_argument():
     phrases = pipeline("keyphrase-generation")(PAPER)
     assert len(phrases) == 10
     assert {"mont carlo tree search", "web crawl"} <= set(keys(phrases))
-    assert list(phrases[0]) == ["keyphrase", "key", "score", "present", "spans"]
+    assert list(phrases[0]) == ["keyphrase", "key", "score", "present", "spans", "confidence"]
 
 
 def test_spans_index_the_title_and_the_abstract(tag):
     text = f"{TITLE}\n{ABSTRACT}"
     for phrase in tag(PAPER, top_k=30):
         spellings = [text[start:end] for start, end in phrase["spans"]]
-        assert {phrase_key(spelling) for spelling in spellings} <= {phrase["key"]}
+        assert {tag.model.lexicon.analyzer.phrase_key(spelling) for spelling in spellings} <= {phrase["key"]}
         assert (phrase["keyphrase"] in spellings) == phrase["present"]
 
 
@@ -46,9 +46,9 @@ def test_kind_fills_the_list_with_that_kind(tag, kind, search):
 
 def test_constraints_do_not_renormalise(tag):
     options = {"top_k": 999, "diversity": 0, "search": "single"}
-    among_all = next(phrase for phrase in tag(PAPER, **options) if not phrase["present"])
-    among_absent = {phrase["key"]: phrase["score"] for phrase in tag(PAPER, kind="absent", **options)}
-    assert among_absent[among_all["key"]] == pytest.approx(among_all["score"], rel=1e-3)
+    among_all = {phrase["key"]: phrase["confidence"] for phrase in tag(PAPER, min_absent_confidence=0, **options)}
+    best = next(phrase for phrase in tag(PAPER, kind="absent", **options) if phrase["key"] in among_all)
+    assert best["confidence"] == pytest.approx(among_all[best["key"]], rel=1e-3)
 
 
 def test_threshold(tag):
@@ -60,6 +60,16 @@ def test_threshold(tag):
 def test_given_and_excluded_phrases_match_by_key(tag, argument):
     assert "markov decis process" in keys(tag(PAPER, top_k=20))
     assert "markov decis process" not in keys(tag(PAPER, top_k=20, **{argument: ["MARKOV decision-processes"]}))
+
+
+def test_no_phrase_contains_a_stop_word(tag):
+    def with_them(**settings):
+        found = keys(tag(PAPER, **settings))
+        assert len(found) == 10
+        return [key for key in found if "crawl" in key.split() or "tree search" in key]
+
+    assert with_them()
+    assert with_them(stop_words=["CRAWLING", "tree searches"], min_absent_confidence=0) == []
 
 
 def test_given_conditions_the_model_and_exclude_does_not(tag):
@@ -99,7 +109,7 @@ def test_too_large_a_top_k_returns_what_there_is(tag):
 
 def test_arguments_given_at_construction_hold_until_a_call_overrides_them():
     tag = pipeline("keyphrase-generation", model=kp_transformers.checkpoint("corr-rnn"), top_k=2, num_beams=4)
-    assert (len(tag(PAPER)), len(tag(PAPER, top_k=3)), tag.request.num_beams) == (2, 3, 4)
+    assert (len(tag(PAPER)), len(tag(PAPER, top_k=3)), tag.settings().num_beams) == (2, 3, 4)
 
 
 @pytest.mark.parametrize(
@@ -126,3 +136,10 @@ def test_arguments_given_at_construction_hold_until_a_call_overrides_them():
 def test_a_wrong_argument_is_named(tag, name, value):
     with pytest.raises((TypeError, ValueError), match=name):
         tag(PAPER, **{name: value})
+
+
+def test_a_stored_setting_comes_from_the_call_then_the_pipeline_then_the_checkpoint():
+    tag = pipeline("keyphrase-generation", diversity_ramp=np.int64(3))
+    tag.model.generation_config.diversity_ramp, tag.model.generation_config.min_evidence = 5, 0.25
+    assert (tag.settings(diversity_ramp=1).diversity_ramp, tag.settings().diversity_ramp) == (1, 3)
+    assert (tag.settings(min_evidence=0).min_evidence, tag.settings().min_evidence) == (0, 0.25)

@@ -1,12 +1,13 @@
 import itertools
 import threading
 
+import pandas as pd
 import pytest
 from datasets import Dataset
 from transformers.pipelines.pt_utils import KeyDataset
 
-from kp_transformers.modeling.documents import LONGEST_DOCUMENT
-from kp_transformers.modeling.tagging import map_ahead
+from kp_transformers.modeling.keyphrase.tagging import map_ahead
+from kp_transformers.modeling.text.documents import LONGEST_DOCUMENT
 
 from ..tiny import DOCUMENTS, keys
 from .samples import ABSTRACT, PAPER, RECIPE, SENSORS
@@ -20,12 +21,31 @@ COLLECTIONS = {
     "column": TABLE["text"],
     "KeyDataset": KeyDataset(TABLE, "text"),
     "DataFrame": TABLE.to_pandas(),
+    "Series": TABLE.to_pandas()["text"],
+    "export": TABLE.rename_column("text", "AB").to_pandas().replace("", None).convert_dtypes(),
 }
 
 
 @pytest.mark.parametrize("name", COLLECTIONS)
 def test_a_collection_gives_a_list_for_each_document(tag, name):
     assert tag(COLLECTIONS[name], top_k=3) == tag(TEXTS, top_k=3)
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        {"title": PAPER["title"], "Abstract": ABSTRACT},
+        {"Titles": PAPER["title"], "abstract": " ", "text": ABSTRACT},
+        pd.Series({"Article Title": PAPER["title"], "Abstract": ABSTRACT, "Year": 2020}),
+    ],
+)
+def test_a_document_is_understood_by_a_tables_names(default, paper):
+    assert default(paper) == default({"title": PAPER["title"], "abstract": ABSTRACT})
+
+
+def test_an_empty_cell_is_named_by_its_place(default):
+    with pytest.raises(TypeError, match=r"inputs\[1\].*an empty cell"):
+        default(pd.Series(["graphs", None]))
 
 
 def test_a_list_of_one_or_none(tag):
@@ -38,7 +58,7 @@ def test_a_generator_is_read_as_it_is_needed(tag):
     assert keys(next(endless)) == ["graph mine"]
 
 
-@pytest.mark.parametrize("inputs", [None, 7, b"bytes", [None], [["nested"]], {"body": "text"}, {"text": 7}])
+@pytest.mark.parametrize("inputs", [None, 7, b"bytes", [None], [["nested"]], {"other": "text"}, {"text": 7}])
 def test_a_wrong_input_is_named(tag, inputs):
     with pytest.raises((TypeError, ValueError), match="inputs"):
         tag(inputs)
@@ -47,7 +67,10 @@ def test_a_wrong_input_is_named(tag, inputs):
 def test_a_result_is_the_same_alone_and_in_any_batch(tag):
     documents = [*DOCUMENTS[:5], PAPER, "", SENSORS * 15]
     for alone, together in zip(map(tag, documents), reversed(tag(documents[::-1], batch_size=3)), strict=True):
-        assert together == [phrase | {"score": pytest.approx(phrase["score"], rel=1e-3)} for phrase in alone]
+        assert together == [
+            phrase | {name: pytest.approx(phrase[name], rel=1e-3) for name in ("score", "confidence")}
+            for phrase in alone
+        ]
 
 
 def test_a_long_document_is_read_to_its_end(tag):

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kp_transformers.evaluation.scores import repeat_rate
-from kp_transformers.modeling.words import STOP_WORDS, phrase_key
+from kp_transformers.modeling.text.english_1 import STOP_WORDS
 
-from ..tiny import keys, texts
-from .samples import FOOTBALL, PAPER, RECIPE, SENSORS
+from ..tiny import DOCUMENTS, keys, texts
+from .samples import DRUG, FOOTBALL, PAPER, RECIPE, SENSORS, WHALES
 
 TERMS = ["COVID-19", "C++", "C#", ".NET", "k-means", "802.11n", "naïve"]
 WORDS = "neural network networks Network multi-agent multiagent Multi agent graph learning of the and for it".split()
@@ -28,7 +28,9 @@ def test_any_text_gives_well_formed_distinct_phrases(tag, text, diversity):
         assert not regex.search(r"[.!,(] |://|example\.org", spelling)
         assert not STOP_WORDS.issuperset(spelling.split())
         assert bool(phrase["spans"]) == phrase["present"]
-        assert all(phrase_key(text[start:end]) == phrase["key"] for start, end in phrase["spans"])
+        assert all(
+            tag.model.lexicon.analyzer.phrase_key(text[start:end]) == phrase["key"] for start, end in phrase["spans"]
+        )
 
 
 @pytest.mark.parametrize("term", TERMS)
@@ -54,7 +56,9 @@ def test_a_text_without_a_subject_gives_nothing(tag, text):
     "text", ["Xylophone", "关键词生成是一个任务。", "Это короткий текст о кошках.", "مرحبا بالعالم"]
 )
 def test_a_single_word_or_another_script_gives_nothing_made_up(tag, text):
-    assert all(phrase in text for phrase in texts(tag(text)))
+    found = tag(text)
+    assert all(phrase["keyphrase"] in text for phrase in found)
+    assert bool(found) == (" " in text or text.isascii())  # a clause without spaces is no word
 
 
 def test_a_copyright_notice_gives_no_phrase(tag):
@@ -62,38 +66,32 @@ def test_a_copyright_notice_gives_no_phrase(tag):
     assert not regex.search("Elsevier|Ltd|rights|reserved", found)
 
 
-@pytest.mark.parametrize("text", [RECIPE, FOOTBALL])
-def test_an_absent_phrase_needs_a_reason(tag, text):
-    assert not {"machin learn", "deep learn", "data mine"} & set(keys(tag(text) + tag(text, kind="absent")))
+@pytest.mark.parametrize("text", [RECIPE, FOOTBALL, "Xylophone", "We walked to the shop."])
+def test_an_absent_phrase_does_not_fill_a_list(tag, text):
+    def absent(**settings):
+        return [phrase["confidence"] for phrase in tag(text, top_k=500, **settings) if not phrase["present"]]
+
+    least = tag.settings().min_absent_confidence
+    assert len(absent()) < 4
+    assert min(absent(), default=1) >= least > min(absent(min_absent_confidence=0))
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Preheat the oven. Whisk the eggs with sugar and butter, fold in the flour and bake the sponge cake.",
-        "United beat City at Old Trafford after the striker scored a late penalty. The goalkeeper was sent off.",
-    ],
-)
-def test_a_loose_association_is_no_reason_in_unfamiliar_text(tag, text, monkeypatch):
-    def absent():
-        return [phrase["keyphrase"] for phrase in tag(text) if not phrase["present"]]
-
-    assert absent() == []
-    monkeypatch.setattr(tag.model.generation_config, "min_evidence", 0.0)
-    assert absent()
+@pytest.mark.parametrize(("document", "subject"), [(DRUG, "ranolazine"), (WHALES, "passive acoustic monitoring")])
+def test_other_fields_get_their_subject_whole(tag, document, subject):
+    found = [text.lower() for text in texts(tag(document))]
+    assert subject in found[:3]
+    assert not {"passive acoustic", "acoustic monitoring", "artery disease"} & set(found)
 
 
-def test_the_term_prior_puts_terms_before_their_words_in_unfamiliar_text(tag, monkeypatch):
-    def single_words():
-        return sum(" " not in phrase for phrase in texts(tag(RECIPE, kind="present")))
-
-    with_prior = single_words()
-    monkeypatch.setattr(tag.model.generation_config, "term_prior", 0.0)
-    assert with_prior < single_words()
+def test_a_rich_text_deserves_more_phrases_than_a_thin_one(default):
+    rich, thin = default([PAPER, "We discuss some recent results."], min_confidence=0.12)
+    assert len(rich) > len(thin)
+    assert rich == [phrase for phrase in rich if 0.12 <= phrase["confidence"] < 1]
+    assert len(default(PAPER, min_confidence=0.01)) > 10 == len(default(PAPER, min_confidence=0.01, top_k=10))
 
 
 def test_the_list_mixes_present_and_absent_phrases(default):
-    assert {phrase["present"] for phrase in default(SENSORS)} == {True, False}
+    assert {phrase["present"] for phrase in default(DOCUMENTS[0])} == {True, False}
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,10 @@ from kp_transformers.training.corpus import Corpus
 from kp_transformers.training.examples import Examples
 from kp_transformers.training.recipes import RECIPES, get_recipe
 from kp_transformers.training.state import STATE_FILE, State
-from kp_transformers.training.word_vectors import load_word_vectors
+from kp_transformers.training.word_vectors import read_word_vectors, reduce_word_vectors
 
 from ..processes import run_two
-from ..tiny import DOCUMENTS, ROOT, SMALL_RNN, SMALL_TRANSFORMER, SPANS, TRAIN, VALID, prepare, texts
+from ..tiny import DOCUMENTS, ENGLISH_1, ROOT, SMALL_RNN, SMALL_TRANSFORMER, SPANS, TRAIN, VALID, prepare, texts
 
 QUICK = {
     "batch_size": 5,
@@ -63,7 +63,7 @@ def test_the_papers_recipe_has_the_settings_of_section_4_1():
     ("settings", "message"),
     [
         ({"hiden_size": 3}, "Did you mean hidden_size"),
-        ({"batch_size": 0}, "batch_size must be positive"),
+        ({"batch_size": 0}, "`batch_size` must be positive"),
         ({"use_copy": "no"}, "use_copy"),
         ({"phrase_order": "sorted"}, "phrase_order"),
         ({"encoder": "bert"}, "encoder"),
@@ -95,7 +95,7 @@ def test_a_document_with_many_phrases_is_cut_into_several():
 def test_an_epoch_holds_each_document_once_in_batches_of_like_length(fitted):
     examples = Examples(load_documents(TRAIN), 10)
     batches = Batches(
-        examples, fitted("CorrRNN").reader, get_recipe("corr-rnn-paper").override(batch_size=4), 0, 1, True
+        examples, fitted("CorrRNN").builder, get_recipe("corr-rnn-paper").override(batch_size=4), 0, 1, True
     )
     lengths = [batches[step].inputs["word_mask"].sum(1).tolist() for step in range(3)]
     assert sorted(sum(lengths, [])) == sorted(prepare(fitted("CorrRNN"), DOCUMENTS)["word_mask"].sum(1).tolist())
@@ -119,8 +119,8 @@ def test_generation_settings_reach_the_checkpoint_and_outlast_a_resumed_fine_tun
     for _ in range(2):
         tuned = train("fine-tune", TRAIN, VALID, tmp_path / "tuned", start_from=tmp_path / "base", time_limit=1e-6)
     for model in (tuned, State.load(tmp_path / "tuned").model):
-        assert (model.generation_setting("num_beams"), model.generation_setting("min_evidence")) == (7, 0.25)
-        assert model.generation_setting("term_prior") == 0
+        assert (model.decoding_settings().num_beams, model.decoding_settings().min_evidence) == (7, 0.25)
+        assert model.decoding_settings().term_prior == 0
 
 
 def test_a_killed_run_goes_on_to_the_same_weights(cli, tmp_path):
@@ -215,7 +215,7 @@ def test_transformers_trainer(model, tmp_path):
 def test_word_vectors_from_a_word2vec_file(tmp_path):
     (tmp_path / "vectors.txt").write_text("4 3\ncat 1 0 0\ndog 0.9 0.1 0\ncar 0 0 1\nbus 0 0.2 0.9\n")
     cat, dog, car, unknown = torch.nn.functional.normalize(
-        load_word_vectors(str(tmp_path / "vectors.txt"), ["Cat", "dog", "car", "x"], 8)
+        reduce_word_vectors(read_word_vectors(str(tmp_path / "vectors.txt"), ["Cat", "dog", "car", "x"]), 8)
     )
     assert cat @ dog > 0.9
     assert cat @ car < 0
@@ -223,7 +223,7 @@ def test_word_vectors_from_a_word2vec_file(tmp_path):
 
 
 def test_word_vectors_from_an_encoder(encoder):
-    vectors = load_word_vectors(encoder, ["crawler", "Crawler", "nodes", "zq"], 8)
+    vectors = reduce_word_vectors(read_word_vectors(encoder, ["crawler", "Crawler", "nodes", "zq"]), 8)
     torch.testing.assert_close(vectors[0], vectors[1], atol=1e-3, rtol=0)
     assert not torch.allclose(vectors[0], vectors[2], atol=0.1)
 
@@ -239,7 +239,7 @@ def test_a_gpu_run_resumes(recipe, tmp_path):
 
 
 def test_an_adopted_lexicon_keeps_what_the_model_has_learned(model):
-    corpus = Corpus([{"title": "", "abstract": "Bees.", "keyphrases": ["apiculture", "harvest"]}] * 2, 384)
+    corpus = Corpus(ENGLISH_1, [{"title": "", "abstract": "Bees.", "keyphrases": ["apiculture", "harvest"]}] * 2, 384)
     grown = copy.deepcopy(model)
     grown.adopt_lexicon(*corpus.promote_words(model.lexicon, model.config.writable_words))
     assert "apicultur" in grown.lexicon.word_keys[: grown.config.writable_words]

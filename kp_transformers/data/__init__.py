@@ -1,1 +1,0 @@
-"""Reading documents from files and datasets, and writing results."""

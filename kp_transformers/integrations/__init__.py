@@ -1,0 +1,1 @@
+"""The pipeline inside other libraries, each of which is an optional extra."""

@@ -1,0 +1,1 @@
+"""What a collection of papers is about: its terms, themes and trends."""

@@ -1,0 +1,100 @@
+"""Counting the words and phrases of labelled documents, in several processes."""
+
+import itertools
+import multiprocessing
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..modeling.inputs.lexicon import Count, count_document, is_worth_counting, short_hashes
+from ..modeling.text.analyzer import Analyzer
+from ..modeling.text.hashing import find_sorted, hash_phrases
+from ..modeling.text.passage import Passage
+from ..modeling.text.spans import Spans
+
+_CHUNK = 1000  # documents that a process counts at a time
+_MERGE_EVERY = 32  # chunks
+_MOST_COUNTED = 30_000_000  # phrases; past this, those seen once are forgotten, which bounds the memory
+
+Documents = Iterable[Mapping[str, Any]]
+_job: tuple[Analyzer, int]  # of a worker, which keeps the analyzer's caches from chunk to chunk
+
+
+class Counts(NamedTuple):
+    text_spellings: Counter[str]  # of words
+    label_spellings: Counter[str]  # of phrases
+    table: tuple[np.ndarray, np.ndarray]  # sorted short hashes, and a row of `Count` for each
+
+
+def count(analyzer: Analyzer, documents: Documents, window_size: int, processes: int) -> Counts:
+    """The result does not depend on the number of processes."""
+    words: Counter[str] = Counter()
+    labels: Counter[str] = Counter()
+    tables = []
+    for part in _count_chunks(analyzer, _groups(documents, _CHUNK), window_size, processes):
+        words.update(part.text_spellings)
+        labels.update(part.label_spellings)
+        tables.append(part.table)
+        if len(tables) > _MERGE_EVERY:
+            tables = [merge_counts(tables)]
+    return Counts(words, labels, merge_counts(tables))
+
+
+def _groups(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    remaining = iter(items)
+    return iter(lambda: list(itertools.islice(remaining, size)), [])
+
+
+def _count_chunks(
+    analyzer: Analyzer, chunks: Iterable[Documents], window_size: int, processes: int
+) -> Iterator[Counts]:
+    if processes < 2:
+        yield from (_count_chunk(chunk, analyzer, window_size) for chunk in chunks)
+        return
+    with multiprocessing.Pool(processes, _start_worker, (analyzer, window_size)) as pool:
+        for group in _groups(chunks, 8 * processes):  # the pool itself would read the whole corpus ahead
+            yield from pool.imap(_work, group)
+
+
+def _start_worker(analyzer: Analyzer, window_size: int) -> None:
+    global _job
+    _job = analyzer, window_size
+
+
+def _work(documents: Documents) -> Counts:
+    return _count_chunk(documents, *_job)
+
+
+def _count_chunk(documents: Documents, analyzer: Analyzer, window_size: int) -> Counts:
+    words: Counter[str] = Counter()
+    labels: Counter[str] = Counter()
+    tables = []
+    for document in documents:
+        passage = Passage.read(analyzer, document["abstract"], document["title"]).windows(window_size)[0]
+        words.update([word.text for word in passage.words[passage.title_length :]])
+        labels.update({analyzer.phrase_key(phrase): phrase for phrase in document["keyphrases"]}.values())
+        tables.append(_count(Spans(passage), document["keyphrases"]))
+    return Counts(words, labels, merge_counts(tables))
+
+
+def _count(spans: Spans, keyphrases: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    phrases = spans.passage.analyzer.distinct_phrases(keyphrases)
+    counts = count_document(spans, phrases)
+    hashes = hash_phrases(phrases)
+    absent = hashes[find_sorted(spans.keys, hashes) < 0]
+    absent_counts = np.zeros((len(absent), len(Count)), np.int32)
+    absent_counts[:, Count.KEYPHRASE] = 1
+    kept = counts.any(1)
+    return short_hashes(np.append(spans.keys[kept], absent)), np.concatenate([counts[kept], absent_counts])
+
+
+def merge_counts(tables: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    hashes, counts = (np.concatenate(column) for column in zip(*tables, strict=True))
+    order = np.argsort(hashes)
+    hashes = hashes[order]
+    firsts = np.flatnonzero(np.append(True, hashes[1:] != hashes[:-1]))[: len(hashes)]
+    hashes, counts = hashes[firsts], np.add.reduceat(counts[order], firsts, dtype=np.int32)
+    kept = is_worth_counting(counts, 2 if len(hashes) > _MOST_COUNTED else 1)
+    return hashes[kept], counts[kept]

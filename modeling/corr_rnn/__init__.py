@@ -1,0 +1,1 @@
+"""CorrRNN (Chen et al. 2018)."""

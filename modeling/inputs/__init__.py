@@ -1,0 +1,1 @@
+"""What a training set says of a text's words and phrases, as arrays."""

@@ -1,0 +1,140 @@
+"""What a model knows of its training set: the vocabulary, the inventory of keyphrases and phrase statistics."""
+
+import enum
+import functools
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from tokenizers import Tokenizer
+
+from ..text.analyzer import Analyzer
+from ..text.analyzers import ANALYZERS
+from ..text.hashing import HashIndex, extend_hash, find_sorted, hash_key, hash_phrases
+from ..text.spans import Spans
+from ..text.words import DIGIT, Word
+
+SPECIAL_WORDS = ("<pad>", "<unk>", "<s>", "</s>", DIGIT)
+PAD, UNKNOWN, START, END, NUMBER = range(len(SPECIAL_WORDS))
+
+
+class Count(enum.IntEnum):
+    """Columns of `Lexicon.counts`: in how many training documents a phrase is..."""
+
+    IN_TEXT = 0
+    KEYPHRASE = 1
+    PRESENT_KEYPHRASE = 2
+    PART_OF_KEYPHRASE = 3  # and in the text
+
+
+def count_document(spans: Spans, keyphrases: Sequence[Sequence[Word]]) -> np.ndarray:
+    """[keys, len(Count)]: what one labelled document adds to the counts of its own keys."""
+    parts = [words[start:end] for words in keyphrases for end in range(len(words) + 1) for start in range(end)]
+    is_keyphrase = find_sorted(np.sort(hash_phrases(keyphrases)), spans.keys) >= 0
+    is_part = (find_sorted(np.sort(hash_phrases(parts)), spans.keys) >= 0) & spans.counted
+    return np.stack([spans.counted, is_keyphrase, is_keyphrase, is_part], axis=1).astype(np.int32)
+
+
+def short_hashes(hashes: np.ndarray) -> np.ndarray:
+    """32 bits of each hash: half the size, and a clash only disturbs one phrase's statistics."""
+    return (hashes >> 32).astype(np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Saved inside the weights file, so that a model needs nothing else to read text."""
+
+    analyzer: Analyzer  # the config names it, and its word lists are packed here
+    tokenizer_json: str
+    piece_tokenizer_json: str  # the pretrained encoder's own tokenizer, or ""
+    word_keys: list[str]  # the vocabulary, then the inventory's other words
+    word_spellings: list[str]  # of the vocabulary alone
+    phrases: list[str]  # the inventory, spelled
+    phrase_words: np.ndarray  # [phrases, LONGEST_PHRASE] indices into word_keys, padded with PAD
+    phrase_counts: np.ndarray  # [phrases] training documents with this keyphrase
+    common_phrases: np.ndarray  # indices of the phrases that have a learned vector of their own
+    count_hashes: np.ndarray  # sorted short hashes
+    counts: np.ndarray  # [count_hashes, len(Count)]
+    min_documents: int  # a phrase is counted if it is in this many texts, or is a keyphrase
+    min_phrase_documents: int = 1  # a keyphrase is in the inventory if so many documents have it
+
+    def pack(self) -> bytes:
+        """Zlib-compressed safetensors; the fields that are not arrays go into one JSON entry."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values["word_lists"] = values.pop("analyzer").word_lists
+        arrays = {name: np.ascontiguousarray(value) for name, value in values.items() if isinstance(value, np.ndarray)}
+        rest = json.dumps({name: value for name, value in values.items() if name not in arrays})
+        return zlib.compress(safetensors.numpy.save({**arrays, "json": np.frombuffer(rest.encode(), np.uint8)}))
+
+    @classmethod
+    def unpack(cls, packed: bytes, analyzer: str) -> "Lexicon":
+        arrays: dict[str, Any] = safetensors.numpy.load(zlib.decompress(packed))
+        rest = json.loads(arrays.pop("json").tobytes())
+        return cls(ANALYZERS[analyzer](rest.pop("word_lists", {})), **rest, **arrays)
+
+    @functools.cached_property
+    def tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_str(self.tokenizer_json)
+        tokenizer.encode_special_tokens = True
+        return tokenizer
+
+    @functools.cached_property
+    def word_hashes(self) -> np.ndarray:
+        return np.array([hash_key(key) for key in self.word_keys], dtype=np.int64)
+
+    @functools.cached_property
+    def phrase_lengths(self) -> np.ndarray:
+        return (self.phrase_words != PAD).sum(1)
+
+    @functools.cached_property
+    def spelled_lengths(self) -> np.ndarray:
+        """Each phrase's words as spaces divide them."""
+        return np.array([phrase.count(" ") + 1 for phrase in self.phrases])
+
+    @functools.cached_property
+    def prefix_hashes(self) -> np.ndarray:
+        """[LONGEST_PHRASE, phrases]: row n has the hash of at most n + 1 of each phrase's first words."""
+        rows = [np.zeros(len(self.phrases), dtype=np.int64)]
+        for words in self.phrase_words.T:
+            rows.append(np.where(words != PAD, extend_hash(rows[-1], self.word_hashes[words]), rows[-1]))
+        return np.stack(rows[1:])
+
+    @property
+    def phrase_hashes(self) -> np.ndarray:
+        return self.prefix_hashes[-1]
+
+    @functools.cached_property
+    def _vocabulary(self) -> HashIndex:
+        return HashIndex(self.word_hashes[: len(self.word_spellings)])
+
+    @functools.cached_property
+    def _inventory(self) -> HashIndex:
+        return HashIndex(self.phrase_hashes)
+
+    def word_ids(self, hashes: np.ndarray) -> np.ndarray:
+        return self._vocabulary.find(hashes, missing=UNKNOWN)
+
+    def phrase_ids(self, hashes: np.ndarray) -> np.ndarray:
+        """Inventory indices; -1 for a phrase that is not in it."""
+        return self._inventory.find(hashes, missing=-1)
+
+    def spell_phrase(self, phrase_hash: int) -> str:
+        """The inventory's spelling, or "" for a phrase that is not in it."""
+        entry = self.phrase_ids(np.array([phrase_hash]))[0]
+        return self.phrases[entry] if entry >= 0 else ""
+
+    def statistics(self, spans: Spans, leave_out: Sequence[Sequence[Word]] | None = None) -> np.ndarray:
+        """[keys, len(Count)]. A training document names its keyphrases in `leave_out`, so as not to see its answers."""
+        rows = find_sorted(self.count_hashes, short_hashes(spans.keys))
+        counts = self.counts[rows] * (rows >= 0)[:, None]
+        if leave_out is not None:
+            counts = np.maximum(counts - count_document(spans, leave_out), 0)
+        return counts * is_worth_counting(counts, self.min_documents)[:, None]
+
+
+def is_worth_counting(counts: np.ndarray, min_documents: int) -> np.ndarray:
+    return (counts[:, Count.IN_TEXT] >= min_documents) | (counts[:, Count.KEYPHRASE] > 0)

@@ -1,0 +1,1 @@
+"""From a search's scores to the list that a user gets."""

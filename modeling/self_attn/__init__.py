@@ -1,0 +1,1 @@
+"""SelfAttnKP (Yang et al. 2019)."""

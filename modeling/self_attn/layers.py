@@ -1,0 +1,134 @@
+"""The Transformer parts of SelfAttnKP (Yang et al. 2019, Sections 3.2 and 3.3).
+
+On a CPU, torch's own GELU and convolution keep a oneDNN kernel for every new shape. These fragment the heap, and
+memory then grows by gigabytes over a corpus, so both are built from plainer operations here.
+"""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from transformers.activations import get_activation
+
+from .configuration import SelfAttnKPConfig
+
+MASKED = -1e4  # a logit whose weight is zero after softmax, and that half precision can hold
+PLAIN_GELU = "gelu_python"  # its name in transformers
+
+
+def plain_gelu() -> nn.Module:
+    return get_activation(PLAIN_GELU)
+
+
+def sinusoids(length: int, size: int, like: Tensor) -> Tensor:
+    """[length, size] positional encodings: sines in the even columns and cosines in the odd ones."""
+    rates = 10_000 ** (-torch.arange(0, size, 2, device=like.device) / size)
+    angles = torch.arange(length, device=like.device)[:, None] * rates
+    return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1).to(like.dtype)
+
+
+def weighted_sums(table: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
+    """[..., size]: sums over the last axis of `rows` of the table's rows, which are never all held at once."""
+    flat_rows, flat_weights = rows.flatten(0, -2), weights.flatten(0, -2).to(table.dtype)
+    used = flat_weights != 0
+    sizes = used.sum(1)
+    sums = nn.functional.embedding_bag(
+        flat_rows[used], table, sizes.cumsum(0) - sizes, mode="sum", per_sample_weights=flat_weights[used]
+    )
+    return sums.view(*rows.shape[:-1], table.shape[1])
+
+
+class _Convolve(torch.autograd.Function):
+    """[batch, words, size] with [width, size] taps. The stock gradient of each shifted copy fills a tensor of zeros."""
+
+    @staticmethod
+    def forward(context: Any, states: Tensor, taps: Tensor) -> Tensor:
+        copies = _shifted_copies(states, len(taps))
+        context.save_for_backward(states, taps)
+        total = copies[0] * taps[0]
+        for copy, tap in zip(copies[1:], taps[1:], strict=True):
+            total.addcmul_(copy, tap)
+        return total
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor]:
+        (states, taps), (gradient,) = context.saved_tensors, gradients
+        by_tap = [(gradient * copy).sum((0, 1)) for copy in _shifted_copies(states, len(taps))]
+        return _Convolve.apply(gradient, taps.flip(0)), torch.stack(by_tap)
+
+
+def _shifted_copies(states: Tensor, width: int) -> list[Tensor]:
+    padded = nn.functional.pad(states, (0, 0, width // 2, width // 2))
+    return [padded[:, shift : shift + states.shape[1]] for shift in range(width)]
+
+
+class ChannelConvolution(nn.Conv1d):
+    """Convolves each channel of [batch, words, size] on its own, as a sum of shifted copies."""
+
+    def __init__(self, size: int, width: int) -> None:
+        super().__init__(size, size, kernel_size=width, groups=size)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return _Convolve.apply(states, self.weight[:, 0].T.contiguous()) + self.bias
+
+
+class ConvolutionLayer(nn.Module):
+    """A gated convolution over five words. It is not in the paper: attention alone is slow to learn where terms end."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.input = nn.Linear(size, 2 * size)
+        self.convolution = ChannelConvolution(size, width=5)
+        self.output = nn.Linear(size, size)
+        self.norm = nn.LayerNorm(size)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        values, gates = self.input(states).chunk(2, dim=-1)
+        mixed = self.convolution(values * mask[..., None])
+        return self.norm(states + self.output(mixed * nn.functional.silu(gates)))
+
+
+class Context(NamedTuple):
+    """What a layer attends to."""
+
+    keys: Tensor  # [batch, heads, words, size]
+    values: Tensor
+    mask: Tensor  # [batch, 1, 1, words]
+
+
+class AttentionLayer(nn.Module):
+    """Multi-head attention and a feed-forward network, each with a residual connection and then layer normalisation.
+
+    An encoder layer attends to its own input. A decoder layer attends only to the encoder's output.
+    """
+
+    def __init__(self, config: SelfAttnKPConfig) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.heads = config.num_attention_heads
+        self.query = nn.Linear(size, size)
+        self.key_value = nn.Linear(size, 2 * size)
+        self.output = nn.Linear(size, size)
+        self.attention_norm = nn.LayerNorm(size)
+        self.feed_forward = nn.Sequential(
+            nn.Linear(size, config.intermediate_size), nn.ReLU(inplace=True), nn.Linear(config.intermediate_size, size)
+        )
+        self.feed_forward_norm = nn.LayerNorm(size)
+        self.dropout = nn.Dropout(config.dropout)
+
+    def context(self, states: Tensor, mask: Tensor) -> Context:
+        keys, values = map(self._split_heads, self.key_value(states).chunk(2, dim=-1))
+        return Context(keys, values, mask[:, None, None])
+
+    def forward(self, states: Tensor, context: Context) -> Tensor:
+        attended = nn.functional.scaled_dot_product_attention(self._split_heads(self.query(states)), *context)
+        states = self.attention_norm(states + self.dropout(self.output(attended.transpose(1, 2).flatten(2))))
+        return self.feed_forward_norm(states + self.dropout(self.feed_forward(states)))
+
+    def weights(self, states: Tensor, context: Context) -> Tensor:
+        """[batch, queries, words]: the attention that `forward` pays, averaged over heads."""
+        energies = self._split_heads(self.query(states)) @ context.keys.mT / context.keys.shape[-1] ** 0.5
+        return energies.masked_fill(~context.mask, -torch.inf).softmax(-1).mean(1)
+
+    def _split_heads(self, states: Tensor) -> Tensor:
+        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)

@@ -1,0 +1,225 @@
+"""SelfAttnKP (Yang et al. 2019): a Transformer whose decoder picks whole keyphrases."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel
+
+from ..inputs.features import WORD_FEATURES
+from ..inputs.lexicon import PAD, START, Lexicon
+from ..inputs.padding import Tensors
+from ..keyphrase.modeling import Attention, KeyphraseModel
+from ..ranking.scores import Ranking
+from ..ranking.search_space import SearchSpace
+from ..ranking.settings import DecodingSettings
+from ..text.analyzer import Phrases
+from .builder import WORD_ROLES, SelfAttnKPInputBuilder
+from .configuration import SelfAttnKPConfig
+from .layers import MASKED, PLAIN_GELU, AttentionLayer, Context, ConvolutionLayer, sinusoids
+from .losses import inventory_losses, option_losses, word_losses
+from .options import InventoryOptions, Options, SpanOptions
+from .reranker import Reranker
+from .search import allowed_entries, search
+
+Layers = Any  # an nn.ModuleList of AttentionLayer, which the type checker cannot express
+_USUAL_POSITION = 100  # of a piece in an abstract
+_MOST_WANTED = 512  # absent phrases beyond the shortlist that a constraint can have scored
+
+
+class Encoded(NamedTuple):
+    states: Tensor  # [batch, words, hidden_size]
+    contexts: list[Context]  # one for each decoder layer
+    options: Options
+    in_softmax: int  # the options after these were asked for by a constraint, and do not change the others' probability
+    target_scores: Tensor | None  # [batch, phrases]: the keyphrases' log-probabilities in the inventory
+
+
+class SelfAttnKPForGeneration(KeyphraseModel):
+    """Picks each keyphrase whole, given the one before it, from an inventory and optionally from the text's spans."""
+
+    config: SelfAttnKPConfig
+    config_class = SelfAttnKPConfig
+    builder: SelfAttnKPInputBuilder
+    builder_class = SelfAttnKPInputBuilder
+    default_settings = DecodingSettings(diversity=0.4)
+
+    def __init__(self, config: SelfAttnKPConfig) -> None:
+        super().__init__(config)
+        size = config.hidden_size
+        self.word_projection = nn.Linear(config.embedding_size, size)
+        if config.use_features:
+            self.feature_projection = nn.Linear(WORD_FEATURES, size, bias=False)
+        if config.pretrained_encoder:
+            encoder = AutoConfig.for_model(**config.pretrained_encoder)
+            if getattr(encoder, "hidden_act", None) == "gelu":
+                encoder.hidden_act = PLAIN_GELU
+            self.pretrained = AutoModel.from_config(encoder)
+            self.pretrained.pooler = None
+            self.pretrained_projection = nn.Linear(self.pretrained.config.hidden_size, size, bias=False)
+        self.input_norm = nn.LayerNorm(size)
+        self.dropout = nn.Dropout(config.dropout)
+        self.convolutions = nn.ModuleList(ConvolutionLayer(size) for _ in range(config.num_convolution_layers))
+        self.encoder: Layers = nn.ModuleList(AttentionLayer(config) for _ in range(config.num_encoder_layers))
+        self.decoder: Layers = nn.ModuleList(AttentionLayer(config) for _ in range(config.num_decoder_layers))
+        self.phrase_vectors = nn.Embedding(config.num_phrase_vectors, config.embedding_size)
+        if config.use_spans:
+            self.span_options = SpanOptions(config)
+            self.inventory_options = InventoryOptions(config)
+            if config.num_rivals:
+                self.rivals = Reranker(config)
+        else:
+            self.phrase_projection = nn.Linear(config.embedding_size, size, bias=False)
+        if config.word_loss_weight:
+            self.word_roles = nn.Linear(size, len(WORD_ROLES))
+        if config.num_pieces:  # last, as `fold_encoder` adds it: a saved optimizer knows weights by their order
+            self.piece_vectors = nn.Embedding(config.num_pieces, size)
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if module is self.phrase_vectors:
+            nn.init.zeros_(self.phrase_vectors.weight)
+
+    def adopt_lexicon(self, lexicon: Lexicon, promoted: int) -> Tensor:
+        """Phrases that have newly become common get a vector, which starts at zero."""
+        added = len(lexicon.common_phrases) - self.config.num_phrase_vectors
+        vectors = nn.functional.pad(self.phrase_vectors.weight.data, (0, 0, 0, added))
+        self.phrase_vectors = nn.Embedding.from_pretrained(vectors, freeze=False)
+        self.config.num_phrase_vectors += added
+        return super().adopt_lexicon(lexicon, promoted)
+
+    @torch.no_grad()
+    def fold_encoder(self) -> None:
+        """An encoder without layers is only a table, so keep its projection: a third of the size, and trainable."""
+        if not self.config.pretrained_encoder or self.pretrained.config.num_hidden_layers:
+            return
+        ids = torch.arange(self.pretrained.config.vocab_size)[:, None]
+        vectors = self.pretrained.eval()(
+            input_ids=ids, position_ids=torch.full_like(ids, _USUAL_POSITION)
+        ).last_hidden_state
+        self.piece_vectors = nn.Embedding.from_pretrained(self.pretrained_projection(vectors[:, 0]), freeze=False)
+        del self.pretrained, self.pretrained_projection
+        self.config.pretrained_encoder, self.config.num_pieces = None, len(ids)
+
+    def encode_words(self, inputs: Tensors, words: Tensor) -> Tensor:
+        """[batch, words, hidden_size]: Z of Section 3.3."""
+        states = self.word_projection(words)
+        if self.config.use_features:
+            states = states + self.feature_projection(inputs["word_features"].to(words.dtype))
+        if self.config.pretrained_encoder:
+            ids = inputs["piece_ids"]
+            pieces = self.pretrained(input_ids=ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
+            states = states + self.pretrained_projection(_by_word(pieces, inputs))
+        if self.config.num_pieces:
+            states = states + _by_word(self.piece_vectors(inputs["piece_ids"].clamp(min=0)), inputs)
+        states = self.dropout(self.input_norm(states + sinusoids(states.shape[1], states.shape[2], like=states) / 4))
+        for layer in self.convolutions:
+            states = layer(states, inputs["word_mask"])
+        for layer in self.encoder:
+            states = layer(states, layer.context(states, inputs["word_mask"]))
+        return states
+
+    def decode(self, contexts: list[Context], previous_ids: Tensor) -> Tensor:
+        """[batch, queries, hidden_size] from the words of the previous phrases, [batch, queries, length]."""
+        states = self.word_projection(self.word_vectors(previous_ids)).flatten(1, 2)
+        for layer, context in zip(self.decoder, contexts, strict=True):
+            states = layer(states, context)
+        mask = (previous_ids != PAD)[..., None]
+        return (states.unflatten(1, previous_ids.shape[1:]) * mask).sum(2) / mask.sum(2).clamp(min=1)
+
+    def encode(self, inputs: Tensors, wanted_entries: Tensor | None = None) -> Encoded:
+        """`wanted_entries` marks inventory phrases that need scores even where the shortlist lacks them."""
+        words = self.embed_source(inputs["word_ids"])
+        states = self.encode_words(inputs, words)
+        contexts = [layer.context(states, inputs["word_mask"]) for layer in self.decoder]
+        if not self.config.use_spans:
+            options = self._whole_inventory(len(states))
+            return Encoded(states, contexts, options, options.hashes.shape[1], None)
+
+        query = self.decode(contexts, torch.full_like(inputs["word_ids"][:, :1, None], START))[:, 0]
+        vectors = self.word_vectors.weight, self.phrase_vectors.weight
+        scorer = self.inventory_options.scorer(self.builder.inventory, inputs, query, states, words, vectors)
+        pool = scorer.retrieve(self.config.num_retrieved) if self.config.num_retrieved else scorer.everything()
+        logits = scorer.score(pool) if self.config.num_retrieved else scorer.score_all()
+        normaliser = logits.logsumexp(-1, keepdim=True).clamp(min=MASKED / 4)  # so that what is masked stays so
+
+        keys = inputs["key_entries"]
+        with torch.no_grad():
+            key_scores = scorer.score(keys) - normaliser
+            absent_scores = (logits - normaliser).masked_fill(scorer.is_in_text.gather(1, pool.clamp(min=0)), MASKED)
+            best, places = absent_scores.topk(min(self.config.shortlist_size, pool.shape[1]))
+            entries = pool.gather(1, places).clamp(min=0)
+            in_softmax = keys.shape[1] + entries.shape[1]
+            if wanted_entries is not None:
+                unwanted = scorer.is_in_text | ~wanted_entries.to(self.device) | scorer.marks(pool.gather(1, places))
+                others = (scorer.score_all() - normaliser).masked_fill(unwanted, MASKED)
+                more = others.topk(min(_MOST_WANTED, int(wanted_entries.sum())))
+                best, entries = torch.cat([best, more.values], dim=1), torch.cat([entries, more.indices], dim=1)
+        present = self.span_options(states, inputs, key_scores)
+        absent = self.inventory_options(scorer, entries, best, states, self.word_vectors.weight)
+        options = Options(*(torch.cat(pair, dim=1) for pair in zip(present, absent, strict=True)))
+        if self.config.num_rivals:
+            options = self.rivals(options, query, keys.shape[1], in_softmax)
+        targets = scorer.score(inputs["target_entries"]) - normaliser if "target_entries" in inputs else None
+        return Encoded(states, contexts, options, in_softmax, targets)
+
+    def _whole_inventory(self, batch: int) -> Options:
+        """The paper's output layer. A phrase's bias is the logarithm of its count, so that it starts at the prior."""
+        inventory = self.builder.inventory.tensors(self.device)
+        common = inventory["common"].expand(batch, -1)
+        vectors = self.phrase_projection(self.phrase_vectors.weight)[None]
+        biases = inventory["counts"][common].log().to(vectors.dtype)
+        return Options(
+            vectors, biases, inventory["hashes"][common], inventory["word_ids"][common[0]].expand(batch, -1, -1)
+        )
+
+    def logits(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:
+        """[batch, queries, options]: the linear layer of Section 3.3."""
+        options = encoded.options
+        logits = self.decode(encoded.contexts, previous_ids) @ options.vectors.mT + options.biases[:, None]
+        return logits.to(torch.promote_types(logits.dtype, torch.float32))
+
+    def log_probabilities(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:
+        """[batch, queries, options]: the softmax of Section 3.3."""
+        logits = self.logits(encoded, previous_ids)
+        return logits - logits[..., : encoded.in_softmax].logsumexp(-1, keepdim=True)
+
+    def document_losses(self, inputs: Tensors) -> Tensor:
+        encoded = self.encode(inputs)
+        logits = self.logits(encoded, inputs["previous_ids"])
+        losses = option_losses(logits, encoded.options.hashes, inputs, self.config.binary_loss_share)
+        if encoded.target_scores is not None:
+            losses = losses + inventory_losses(encoded.target_scores) / 2
+        if self.config.word_loss_weight:
+            losses = losses + self.config.word_loss_weight * word_losses(self.word_roles(encoded.states), inputs)
+        return losses
+
+    def rank(self, spaces: Sequence[SearchSpace], inputs: Tensors) -> list[Ranking]:
+        entries = allowed_entries(spaces, self.builder)
+        encoded = self.encode(self.to_device(inputs), entries)
+        score = functools.partial(self.log_probabilities, encoded)
+        return search(spaces, self.builder, encoded.options, score, entries)
+
+    def attention(self, space: SearchSpace, phrases: Phrases) -> list[Attention]:
+        """A phrase is chosen whole, so this is the last decoder layer's attention with the phrase as its query."""
+        contexts = self.encode(self.to_device(self.builder.inputs([space.window]))).contexts
+        results = []
+        for words in phrases:
+            ids = torch.from_numpy(self.builder.phrase_word_ids(words)).to(self.device)
+            states = self.word_projection(self.word_vectors(ids[None]))
+            for layer, context in zip(self.decoder, contexts, strict=True):
+                weights, states = layer.weights(states, context), layer(states, context)
+            results.append(Attention(weights[0].mean(0).tolist()))
+        return results
+
+
+def _by_word(pieces: Tensor, inputs: Tensors) -> Tensor:
+    """[batch, words, size]: the mean of each word's pieces."""
+    batch, slots = len(pieces), inputs["word_ids"].shape[1] + 1
+    groups = (inputs["piece_owners"] + slots * torch.arange(batch, device=pieces.device)[:, None]).flatten()
+    sums = pieces.new_zeros(batch * slots, pieces.shape[-1]).index_add_(0, groups, pieces.flatten(0, 1))
+    counts = pieces.new_zeros(batch * slots).index_add_(0, groups, pieces.new_ones(len(groups)))
+    return (sums / counts.clamp(min=1)[:, None]).unflatten(0, (batch, slots))[:, 1:]

@@ -1,0 +1,146 @@
+"""What SelfAttnKP's softmax ranges over when it has spans: the text's phrases, and a shortlist of the inventory."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from ..inputs.features import SPAN_FEATURES
+from ..inputs.lexicon import PAD
+from ..inputs.padding import Tensors
+from ..text.words import LONGEST_PHRASE
+from .configuration import SelfAttnKPConfig
+from .inventory import Inventory, InventoryScorer, Topic
+from .layers import MASKED, plain_gelu, weighted_sums
+
+
+class Options(NamedTuple):
+    """The rows of the output layer for a batch. An option's logit is `query @ vector + bias`."""
+
+    vectors: Tensor  # [batch or 1, options, hidden_size]
+    biases: Tensor  # [batch, options]
+    hashes: Tensor  # [batch, options]; 0 for padding
+    word_ids: Tensor  # [batch, options, LONGEST_PHRASE]: how the decoder reads an option back
+
+
+def _hidden_layer(input_size: int, size: int) -> nn.Sequential:
+    """Its output is an option's vector, then its bias."""
+    return nn.Sequential(nn.Linear(input_size, size), plain_gelu(), nn.Linear(size, size + 1))
+
+
+def _options(outputs: Tensor, biases: Tensor | float, hashes: Tensor, word_ids: Tensor) -> Options:
+    vectors = outputs[..., :-1] / outputs.shape[-1] ** 0.5
+    return Options(vectors, (outputs[..., -1] + biases).masked_fill(hashes == 0, MASKED), hashes, word_ids)
+
+
+class SpanOptions(nn.Module):
+    """One option for each candidate key of the text, pooled over its occurrences."""
+
+    def __init__(self, config: SelfAttnKPConfig) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.roles = nn.Linear(size, 5 * size, bias=False)
+        self.features = nn.Linear(SPAN_FEATURES, size)
+        self.activation = plain_gelu()
+        self.topic = nn.Linear(2, size, bias=False)
+        self.output = _hidden_layer(2 * size, size)
+
+    def forward(self, states: Tensor, inputs: Tensors, topic_scores: Tensor) -> Options:
+        """`topic_scores` is [batch, keys]: each key's log-probability in the inventory, or MASKED."""
+        documents, first, last, keys = inputs["spans"].T
+        hashes = inputs["key_hashes"]
+        # Each word is projected once for each role that it can have in or beside a span.
+        roles = self.roles(nn.functional.pad(states * inputs["word_mask"][..., None], (0, 0, 1, 1)))
+        before, opening, inside, closing, after = range(5)
+        lengths, places = (last - first + 1)[:, None], torch.arange(LONGEST_PHRASE, device=first.device)
+        edges = torch.stack(
+            [5 * (first - 1) + before, 5 * first + opening, 5 * last + closing, 5 * (last + 1) + after], 1
+        )
+        rows = torch.cat([edges, 5 * (first[:, None] + places) + inside], dim=1)
+        weights = torch.cat([torch.ones_like(edges), (places < lengths) / lengths.to(states.dtype)], dim=1)
+        rows += 5 * (documents * roles.shape[1] + 1)[:, None]
+        words = weighted_sums(roles.view(-1, states.shape[2]), rows, weights / 2)
+        spans = self.activation(words + self.features(inputs["span_features"].to(states.dtype)))
+
+        groups = documents * hashes.shape[1] + keys
+        sums = spans.new_zeros(hashes.numel(), spans.shape[1]).index_add_(0, groups, spans)
+        counts = spans.new_zeros(hashes.numel()).index_add_(0, groups, spans.new_ones(len(groups)))
+        real = (hashes != 0).flatten()
+        sums, counts, scores = sums[real], counts[real, None], topic_scores.flatten()[real, None]
+        known = scores > MASKED / 2
+        topic = self.topic(torch.cat([known, (scores / 4 + 2) * known], dim=-1).to(sums.dtype))
+        outputs = self.output(torch.cat([sums / counts + topic, sums / counts.sqrt()], dim=-1))
+        padded = outputs.new_zeros(hashes.numel(), outputs.shape[1]).index_put_((real,), outputs)
+        return _options(padded.unflatten(0, hashes.shape), -4.0, hashes, inputs["key_word_ids"])
+
+
+def _occurrences(text: Tensor, parts: Tensor) -> tuple[Tensor, Tensor]:
+    """How often each of [batch, ...] parts occurs in a [batch, words] text, and where it first does."""
+    ordered, positions = text.contiguous().sort(stable=True)
+    wanted = parts.flatten(1).contiguous()
+    first, last = (torch.searchsorted(ordered, wanted, right=right) for right in (False, True))
+    return (last - first).view_as(parts) * (parts != PAD), positions.gather(1, first * (last > first)).view_as(parts)
+
+
+class InventoryOptions(nn.Module):
+    """Scores inventory phrases cheaply, then builds a vector for each phrase of a shortlist."""
+
+    def __init__(self, config: SelfAttnKPConfig) -> None:
+        super().__init__()
+        size, width = config.hidden_size, config.embedding_size
+        self.salience = nn.Linear(size, 3)
+        self.topic = nn.Linear(size + width, width)
+        self.prior = nn.Linear(LONGEST_PHRASE + 2, 1)
+        self.in_text = nn.Linear(size, 1)
+        self.output = _hidden_layer(size + 3 * width + LONGEST_PHRASE + 7, size)
+
+    def scorer(
+        self,
+        inventory: Inventory,
+        inputs: Tensors,
+        query: Tensor,
+        states: Tensor,
+        words: Tensor,
+        vectors: tuple[Tensor, Tensor],
+    ) -> InventoryScorer:
+        """`words` are the text's word vectors, and `vectors` those of all words and of the common phrases."""
+        salience = self.salience(states)
+        weights = salience[..., 2].masked_fill(~inputs["word_mask"], MASKED).softmax(-1)
+        summary = (weights[:, None] @ words)[:, 0]
+        vector = summary + self.topic(torch.cat([query, summary], dim=-1))
+        by_word, by_phrase = (vector / 2 @ table.T for table in vectors)
+        topic = Topic(vector, nn.functional.softplus(salience[..., :2]), by_word, by_phrase, self.in_text(query))
+        return InventoryScorer(inventory, inputs, topic, self.prior)
+
+    def _entry_features(self, counts: Tensor, lengths: Tensor) -> Tensor:
+        counts = counts.to(self.prior.weight.dtype)[..., None]
+        return torch.cat([counts.log() / 2, 1 / counts, nn.functional.one_hot(lengths - 1, LONGEST_PHRASE)], dim=-1)
+
+    def forward(
+        self, scorer: InventoryScorer, entries: Tensor, scores: Tensor, states: Tensor, word_vectors: Tensor
+    ) -> Options:
+        """Options for the shortlisted `entries`, whose log-probabilities in the inventory are `scores`."""
+        inventory, inputs, topic = scorer.tables, scorer.inputs, scorer.topic.vector
+        parts, lengths = inventory["parts"][entries], inventory["lengths"][entries]
+        words, pairs = parts[..., :LONGEST_PHRASE], parts[..., LONGEST_PHRASE:]
+        is_word = words != PAD
+        occurrences, positions = _occurrences(inputs["word_parts"][..., 0], words)
+        found, pairs_found = occurrences > 0, _occurrences(inputs["word_parts"][..., 1], pairs)[0] > 0
+        weights = states.new_zeros(*entries.shape, states.shape[1])
+        weights.scatter_add_(-1, positions, (found / lengths[..., None]).to(states.dtype))
+
+        word_ids = inventory["word_ids"][entries]
+        shares = torch.stack([is_word / lengths[..., None].to(states.dtype), is_word & ~found])
+        mean, missing = weighted_sums(word_vectors, word_ids.expand_as(shares), shares)
+        counts = scorer.counts(entries).clamp(min=1)
+        overlap = [
+            scores.clamp(min=-20) / 4 + 2,
+            lengths - found.sum(-1),
+            pairs_found.sum(-1),
+            found[..., 0],
+            found.gather(-1, lengths[..., None] - 1)[..., 0],
+        ]
+        features = [self._entry_features(counts, lengths), torch.stack(overlap, dim=-1)]
+        hidden = [weights @ states, mean, missing, mean * topic[:, None], *features]
+        hashes = inventory["hashes"][entries] * (scores > MASKED / 2)
+        return _options(self.output(torch.cat(hidden, dim=-1).to(states.dtype)), scores, hashes, word_ids)

@@ -1,0 +1,1 @@
+"""Words, keys and spans. Nothing here needs torch or a model."""

@@ -1,0 +1,79 @@
+"""An analyzer decides what a word is, its traits, and the key under which its spellings count as one."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import regex
+
+from .plain_text import FILLER, PlainText
+from .words import LONGEST_PHRASE, Word
+
+_FILLING = regex.compile(f"{FILLER}{{3,}}")
+Phrases = list[list[Word]]
+
+
+class Tokens(NamedTuple):
+    """Words and punctuation marks, as columns."""
+
+    words: list[Word]
+    starts: list[int]
+    ends: list[int]
+    joined: list[bool]  # a hyphen or a slash ties the word to the one before
+
+
+class Analyzer:
+    """Checkpoints store keys, so a released analyzer never changes: other rules get another name."""
+
+    name: ClassVar[str]
+
+    def __init__(self, word_lists: Mapping[str, Any]) -> None:
+        self.word_lists = word_lists
+        self.describe = functools.lru_cache(maxsize=2**17)(self._describe)
+        self.closed_key = functools.lru_cache(maxsize=2**15)(self._closed_key)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.word_lists,)  # without the caches
+
+    def clean(self, text: str, is_title: bool = False) -> PlainText:
+        """The prose in a user's text."""
+        return PlainText(text).replace(_FILLING, "") if FILLER in text else PlainText(text)
+
+    def tokens(self, text: str) -> Tokens:
+        """The words and punctuation marks of prose."""
+        raise NotImplementedError
+
+    def phrase_words(self, phrase: str) -> list[Word]:
+        """The words of a phrase, without its punctuation."""
+        raise NotImplementedError
+
+    def is_tidy(self, phrase: str) -> bool:
+        """Whether a label is fit to be offered as it is spelled."""
+        raise NotImplementedError
+
+    def _describe(self, text: str) -> Word:
+        """The key and traits of one word or punctuation mark."""
+        raise NotImplementedError
+
+    def _closed_key(self, text: str) -> str:
+        """The key of several words that are written as one."""
+        raise NotImplementedError
+
+    def phrase_key(self, phrase: str) -> str:
+        """A form that is equal across case, accents, hyphens and inflection. Symbols stay, so C++ is not C#."""
+        return " ".join(word.key for word in self.phrase_words(phrase))
+
+    def distinct_phrases(self, phrases: Sequence[str]) -> Phrases:
+        """The words of each phrase, in order, without repeats and without phrases that are empty or too long."""
+        by_key = {tuple(word.hash for word in words): words for words in map(self.phrase_words, phrases)}
+        return [words for words in by_key.values() if 0 < len(words) <= LONGEST_PHRASE]
+
+    def identities(self, words: Sequence[Word]) -> set[str]:
+        """Phrases that share one of these differ at most in case, inflection, hyphens or spaces.
+
+        Keys alone leave "multi-agent" and "multiagent" apart, so the phrase is also stemmed as one closed word.
+        """
+        forms = {"".join(word.key for word in words)}
+        if len(words) > 1:
+            forms.add(self.closed_key("".join(word.text for word in words)))
+        return forms

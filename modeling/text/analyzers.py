@@ -1,0 +1,7 @@
+"""The analyzers that a config can name."""
+
+from .analyzer import Analyzer
+from .english_1 import English1
+from .english_2 import English2
+
+ANALYZERS: dict[str, type[Analyzer]] = {analyzer.name: analyzer for analyzer in (English1, English2)}

@@ -1,0 +1,134 @@
+"""The English rules of checkpoint formats 1 and 2. Those checkpoints store their keys, so nothing here may change."""
+
+import unicodedata
+
+import regex
+import snowballstemmer
+
+from .analyzer import Analyzer, Tokens
+from .boilerplate import blank_boilerplate
+from .hashing import hash_key
+from .words import DIGIT, Trait, Word
+
+LONGEST_WORD = 40  # characters; anything longer is a hash, a sequence or a clause in a script without spaces
+
+_LETTER = r"[\p{L}\p{N}]"
+_RUN = rf"{_LETTER}[\p{{L}}\p{{N}}\p{{M}}\u00ad]*"
+ADDRESS = (
+    r"(?:(?i:https?|ftp)://|(?i:www)\.|[\w.+-]{1,64}@(?=[\w-]+\.\w)|[\w.-]{1,64}\.(?:com|org|net|edu|gov|io)/|10\.\d{4,9}/)"
+    r"[^\s<>\"]*[^\s<>\".,;:!?)\]]"
+)
+# A dot is inside a word in 802.11n, H.264, U.S and Node.js, but not in "...the end.Then".
+INNER_DOT = (
+    r"(?<=\d)\.(?=\d)|(?<=\b\p{L})\.(?=\d|\p{L}\b)|(?<=\bPh)\.(?=D)|\.(?=(?:js|JS|NET|[Nn]et|com|org|io|py|ai)\b)"
+)
+_SUFFIX = rf"(?:\+\+\d*|[+#]|(?<=\b\p{{Lu}})\*)(?!{_LETTER})"
+_TERM = rf"(?:(?<![\w.])\.(?=(?i:net)\b))?{_RUN}(?:(?:['’&_]|(?<=\d),(?=\d{{3}}\b)|{INNER_DOT}){_RUN})*(?:{_SUFFIX})?"
+WORD = rf"[A-Za-z]++(?= )|{DIGIT}|{ADDRESS}|{_TERM}"  # the first choice is only a short cut
+JOINER = rf"(?<=[\p{{L}}\p{{N}}\p{{M}}+#*])[-‐‑–/](?={_LETTER}|\.NET)"
+
+# A line break ends a sentence unless the next line carries on in lower case, as hard-wrapped text does.
+_LINE_END = r"(?<=[^\s.!?][^\S\n]*)\n(?![^\S\n]*\p{Ll})"
+_TOKEN = regex.compile(rf"(?=\S|\n)({JOINER})?({WORD}|{_LINE_END}|\S)")
+_WORD_PATTERN = regex.compile(WORD)
+_TIDY_PHRASE = regex.compile(rf"(?:{WORD})(?:[ /-](?:{WORD}))*")
+_ADDRESS_PATTERN = regex.compile(ADDRESS)
+
+CONNECTORS = frozenset("a an and as at by for from in of on the to with".split())
+STOP_WORDS = CONNECTORS | frozenset(
+    """about above across after again against al all almost along already also although always am among another any
+    anyone anything are aren't around be because been before being below besides between beyond both but can can't
+    cannot could couldn't did didn't do does doesn't doing don't done down due during e.g each eg either else enough et
+    etc even ever every few further furthermore had has hasn't have haven't having he hence her here hers herself him
+    himself his how however i i'm i've i.e ie if indeed instead into is isn't it its itself just less let many may me
+    might more moreover most much must my myself namely neither never nevertheless no nor not nothing now off often once
+    only onto or other others otherwise our ours ourselves out over own per perhaps quite rather said same says several
+    shall she should since so some something sometimes still such than that their theirs them themselves then there
+    thereby therefore these they they're this those though through throughout thus too toward towards under unless
+    unlike until up upon us using various versus very via vs was wasn't we we're we've were what whatever when whenever
+    where whereas whether which while who whom whose why will within without won't would yet you you're your yours
+    yourself""".split()
+)
+_STOP_WORD_LOOKALIKES = frozenset({"IT", "US", "WHO", "CAN"})
+# "ontology-based" is about ontologies, whereas "k-means" is not about k.
+DETACHABLE = frozenset(
+    """aided assisted augmented aware based centered centred centric dependent driven enabled enhanced guided inspired
+    like mediated oriented powered related specific style supported""".split()
+)
+# Plurals that the Porter stemmer leaves apart from their singular.
+SINGULARS = dict(
+    pair.split(":")
+    for pair in """analyses:analysis automata:automaton biases:bias buses:bus children:child corpora:corpus
+    criteria:criterion diagnoses:diagnosis feet:foot hypotheses:hypothesis indices:index matrices:matrix men:man
+    mice:mouse phenomena:phenomenon polyhedra:polyhedron prostheses:prosthesis schemata:schema spectra:spectrum
+    stimuli:stimulus syntheses:synthesis teeth:tooth vertices:vertex viruses:virus women:woman""".split()
+)
+_UNSTEMMED = frozenset({"news", "ios"})
+
+
+def fold(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return unicodedata.normalize("NFC", regex.sub(r"(?<=\p{Latin})\p{M}+|\u00ad", "", decomposed)).replace("’", "'")
+
+
+def stem(word: str) -> str:
+    word = SINGULARS.get(word, word)
+    if len(word) < 3 or word in _UNSTEMMED:
+        return word
+    # A stemmer keeps state while it works, so threads cannot share one.
+    return str(snowballstemmer.stemmer("porter").stemWord(word))
+
+
+def spelling_traits(text: str, bare: str) -> dict[int, bool]:
+    """`bare` is the word in lower case, without a possessive ending."""
+    return {
+        Trait.NUMBER: text == DIGIT or not any(map(str.isalpha, text)),
+        Trait.CAPITALIZED: text[0].isupper(),
+        Trait.INNER_CAPITAL: any(map(str.isupper, text[1:])),
+        Trait.HAS_DIGIT: any(map(str.isdigit, text)),
+        Trait.ENDS_S: bare.endswith("s") and not bare.endswith(("ss", "is", "us")),
+        Trait.ENDS_ING: bare.endswith("ing"),
+        Trait.ENDS_ED: bare.endswith("ed"),
+        Trait.ENDS_LY: bare.endswith("ly"),
+        Trait.ADJECTIVAL: bare.endswith(("al", "ic", "ive", "ous", "ble", "ful", "ar", "ent", "less")),
+        Trait.NOMINAL: bare.removesuffix("s").endswith(("ion", "ity", "ment", "nes", "nce", "er", "or", "ism", "ogy")),
+    }
+
+
+class English1(Analyzer):
+    name = "english-1"
+
+    def tokens(self, text: str) -> Tokens:
+        matches = list(_TOKEN.finditer(blank_boilerplate(text)))
+        return Tokens(
+            words=[self.describe(match[2]) for match in matches],
+            starts=[match.start(2) for match in matches],
+            ends=[match.end() for match in matches],
+            joined=[match[1] is not None for match in matches],
+        )
+
+    def phrase_words(self, phrase: str) -> list[Word]:
+        return [word for word in map(self.describe, _WORD_PATTERN.findall(phrase)) if not word.has(Trait.BREAK)]
+
+    def is_tidy(self, phrase: str) -> bool:
+        words = map(self.describe, _WORD_PATTERN.findall(phrase))
+        return bool(_TIDY_PHRASE.fullmatch(phrase)) and not any(word.has(Trait.BREAK) for word in words)
+
+    def _closed_key(self, text: str) -> str:
+        return stem(text.lower() if text.isascii() else fold(text))
+
+    def _describe(self, text: str) -> Word:
+        is_word = len(text) <= LONGEST_WORD and _WORD_PATTERN.fullmatch(text) and not _ADDRESS_PATTERN.fullmatch(text)
+        if not is_word:
+            mark = "." if text.isspace() else text if len(text) == 1 else "*"
+            return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?。") << Trait.SENTENCE_END)
+        folded = text.lower() if text.isascii() else fold(text)
+        bare = folded.removesuffix("'s")
+        key = "".join(stem(bare).split()) or text
+        facts = spelling_traits(text, bare) | {
+            Trait.STOP: bare in STOP_WORDS and text not in _STOP_WORD_LOOKALIKES,
+            Trait.CONNECTOR: bare in CONNECTORS,
+            Trait.DETACHABLE: bare in DETACHABLE,
+            Trait.POSSESSIVE: bare != folded,
+        }
+        return Word(text, key, hash_key(key), sum(1 << trait for trait, holds in facts.items() if holds))

@@ -1,0 +1,122 @@
+"""English as every field writes it: markup is passed over, and terms stay whole."""
+
+import functools
+import itertools
+from collections.abc import Mapping
+from typing import Any
+
+import regex
+
+from .analyzer import Analyzer, Tokens
+from .asides import drop_headings, drop_notices, drop_speakers, heading_pattern
+from .english_1 import ADDRESS, CONNECTORS, INNER_DOT, spelling_traits
+from .hashing import hash_key
+from .keys import fold_spelling, word_key
+from .layout import end_list_items, mend_words
+from .markup import strip_html, strip_markdown, strip_tex
+from .plain_text import PlainText
+from .terms import HYPHENS, Row, Rule, Rules
+from .word_lists import WordLists
+from .words import DIGIT, Role, Trait, Word
+
+_LONGEST_WORD = 40  # characters; anything longer is a hash or a sequence
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+_RUN = rf"{_LETTER}[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]*+"
+_PRIMED = r"(?:\d{1,2}[a-z]?|[NOSαβω])['′’]{0,2}+"
+_LOCANTS = rf"{_PRIMED}(?:,{_PRIMED}){{0,9}}+"  # 2,3-butanediol, 5'-nucleotidase
+_SUFFIX = rf"(?:\+\+\d*|[+#⁺⁻−]|(?<=\b\p{{Lu}})\*)(?!{_LETTER})|(?<=\p{{L}}\d+)\+(?=\p{{Lu}})"
+_INNER_MARK = rf"['’&_]|(?<=\d),(?=\d{{3}}\b)|{INNER_DOT}"
+_TERM = rf"(?:(?<![\w.])\.(?=(?i:net)\b))?{_RUN}(?:(?:{_INNER_MARK}){_RUN})*(?:{_SUFFIX})?"
+# In a script without spaces, only a short run that stands by itself is a word. The others are clauses.
+_WORD = rf"{DIGIT}|{_LOCANTS}(?=[{HYPHENS}][\p{{L}}(\[])|{_TERM}|[{_UNSPACED}]{{1,6}}+"
+_CLAUSE = rf"[{_UNSPACED}]++"
+_JOINER = rf"(?<=[\p{{L}}\p{{N}}\p{{M}}+#*⁺⁻'′’])[{HYPHENS}/](?={_LETTER}|\.NET)"
+# A line break ends a sentence unless the next line carries on in lower case, as hard-wrapped text does.
+_LINE_END = r"(?<=[^\s.!?])[^\S\n\u2029]*+(?:\u2029|\n(?![^\S\n\u2029]*+\p{Ll}))"
+_SHORT_CUT = r"(?<=[^.!?])[.,](?= )|[A-Za-z]++(?= |[,.] )"
+_TOKEN = regex.compile(
+    rf"(?V1)(?|( ?)({_SHORT_CUT})|()({_LINE_END})|({_JOINER}|\s*+)({ADDRESS}|{_CLAUSE}|{_WORD}|\S|\Z))"
+)
+_WORD_PATTERN = regex.compile(f"(?V1){_WORD}|{_LOCANTS}")
+_JOINERS = frozenset(HYPHENS + "/")
+_PLAIN_PHRASE = regex.compile(r"[A-Za-z ]*+")
+_CHARGE = regex.compile(r"\((?<=[\p{L}\d]\()(?<kept>\d?\+)\)")  # Ca(2+), as some indexes write superscripts
+_CONTRACTION = regex.compile(r"\w+(?:n't|'ve|'ll|'re|'d|'m)")
+_AMOUNT = regex.compile(r"[\d.,]++(?<unit>\p{L}++)")
+_SERIAL_NUMBER = regex.compile(r"\p{Lu}+\d{7,}")
+_TIDY_PHRASE = regex.compile(r"[\w.].*[\w.+#*)⁺⁻]|\w")
+_STOP_WORD_LOOKALIKES = frozenset({"IT", "US", "U.S", "WHO", "CAN", "Al"})
+
+
+class English2(Analyzer):
+    name = "english-2"
+
+    def __init__(self, word_lists: Mapping[str, Any]) -> None:
+        super().__init__(word_lists)
+        self.lists = WordLists.from_json(word_lists)
+        self._heading = heading_pattern(self.lists)
+        rules = Rules(self.lists)
+        self._rules_of = functools.lru_cache(maxsize=2**17)(lambda text: tuple(rules.of(self.describe(text))))
+
+    def clean(self, text: str, is_title: bool = False) -> PlainText:
+        plain = drop_speakers(drop_notices(end_list_items(self._without_markup(text), self.lists)))
+        return plain if is_title else drop_headings(plain, self._heading)
+
+    def _without_markup(self, text: str) -> PlainText:
+        plain = strip_tex(strip_html(PlainText(text)), self.lists.tex_symbols, self.lists.tex_accents)
+        plain = mend_words(strip_markdown(plain), self.lists)
+        return plain.unwrap(_CHARGE) if plain.holds("+)") else plain
+
+    def tokens(self, text: str) -> Tokens:
+        pieces = list(itertools.chain.from_iterable(_TOKEN.findall(text)))  # gap, token, gap, token, ...
+        while pieces and not pieces[-1]:
+            del pieces[-2:]
+        bounds, texts = list(itertools.accumulate(map(len, pieces))), pieces[1::2]
+        joined = list(map(_JOINERS.__contains__, pieces[::2]))
+        words = list(map(self.describe, texts))
+        row = Row(text, Tokens(words, bounds[::2], bounds[1::2], joined), self.describe("."), self.lists)
+        rules: list[tuple[Rule, ...]] = list(map(self._rules_of, texts))
+        for place in itertools.compress(itertools.count(), rules):
+            for rule in rules[place]:
+                rule(row, place + 1)
+        return row.tokens()
+
+    def phrase_words(self, phrase: str) -> list[Word]:
+        if _PLAIN_PHRASE.fullmatch(phrase):
+            texts = phrase.split()
+        else:
+            texts = [text for _, text in _TOKEN.findall(self._without_markup(phrase).text) if text]
+        return [word for word in map(self.describe, texts) if not word.has(Trait.BREAK)]
+
+    def is_tidy(self, phrase: str) -> bool:
+        if _PLAIN_PHRASE.fullmatch(phrase):
+            return all(len(word) <= _LONGEST_WORD for word in phrase.split())
+        if not _TIDY_PHRASE.fullmatch(phrase) or self._without_markup(phrase).text != phrase:
+            return False
+        return not any(word.has(Trait.BREAK) for word in self.tokens(phrase).words)
+
+    def _closed_key(self, text: str) -> str:
+        return word_key(fold_spelling(text), self.lists.common_words)
+
+    def _describe(self, text: str) -> Word:
+        if text == "&":
+            return self.describe("and")._replace(text=text)
+        if len(text) > _LONGEST_WORD or not _WORD_PATTERN.fullmatch(text):
+            mark = "." if text.isspace() else text if len(text) == 1 else "*"
+            return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?。") << Trait.SENTENCE_END)
+        lists, folded = self.lists, fold_spelling(text)
+        bare = folded.removesuffix("'s")
+        key = word_key(bare, lists.common_words) or text
+        is_stop = bare in lists.stop_words or ("'" in bare and bool(_CONTRACTION.fullmatch(bare)))
+        amount = _AMOUNT.fullmatch(text)
+        facts = spelling_traits(text, bare) | {
+            Trait.STOP: is_stop and text not in _STOP_WORD_LOOKALIKES,
+            Trait.CONNECTOR: bare in CONNECTORS,
+            Trait.DETACHABLE: bare in lists.detachable,
+            Trait.POSSESSIVE: bare != folded,
+            Role.LIGHT: bare in lists.light_words and not text.isupper(),
+            Role.QUANTITY: bool((amount and amount["unit"] in lists.units) or _SERIAL_NUMBER.fullmatch(text)),
+        }
+        return Word(text, key, hash_key(key), sum(1 << bit for bit, holds in facts.items() if holds))

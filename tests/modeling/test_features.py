@@ -1,0 +1,29 @@
+import math
+
+import numpy as np
+import pytest
+
+from kp_transformers.modeling.inputs.features import KeyFeatures, Window
+from kp_transformers.modeling.text.passage import Passage
+
+from ..tiny import ENGLISH_1
+from .test_lexicon import TWO, lexicon_of
+
+
+def test_the_features_of_a_word():
+    passage = Passage.read(ENGLISH_1, "Seals hunt krill.", title="Krill")  # krill . seals hunt krill .
+    rows = Window(passage, lexicon_of(TWO)).word_features()
+    krill, seals = (KeyFeatures(*rows[place, : len(KeyFeatures._fields)]) for place in (4, 2))
+    assert (krill.in_title, krill.frequency, krill.in_first_sentence) == pytest.approx((1, math.log(2), 1))
+    assert (seals.in_title, seals.frequency, seals.in_first_sentence) == pytest.approx((0, 0, math.exp(-2 / 16)))
+
+
+def test_a_known_keyphrase_is_a_candidate_despite_its_stop_words():
+    text = "Views on design for all."
+
+    def candidates(documents):
+        window = Window(Passage.read(ENGLISH_1, text), lexicon_of(documents))
+        return {window.passage.spelling(start, row + 1) for row, start in np.argwhere(window.candidates).tolist()}
+
+    labelled = [{"title": "", "abstract": text, "keyphrases": ["design for all"]}] * 6
+    assert candidates(TWO + labelled) - candidates(TWO) == {"design for all"}

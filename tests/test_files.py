@@ -1,0 +1,12 @@
+import pytest
+
+from kp_transformers import UsageError
+from kp_transformers.files import locked
+
+
+@pytest.mark.parametrize("name", ["out.csv", "."])
+def test_a_lock_keeps_a_second_run_out_and_leaves_nothing(name, tmp_path):
+    for _ in range(2):
+        with locked(tmp_path / name), pytest.raises(UsageError, match="Another run"), locked(tmp_path / name):
+            pass
+    assert list(tmp_path.iterdir()) == []

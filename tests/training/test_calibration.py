@@ -1,0 +1,72 @@
+import copy
+import json
+
+import numpy as np
+import pytest
+
+from kp_transformers import KeyphraseGenerationPipeline, UsageError
+from kp_transformers.evaluation.protocol import Protocol
+from kp_transformers.evaluation.scores import average, calibration_gaps
+from kp_transformers.loading import load_pipeline
+from kp_transformers.modeling.inputs.features import Window
+from kp_transformers.modeling.ranking.confidence import ConfidenceNetwork
+from kp_transformers.modeling.ranking.evidence import gather_evidence
+from kp_transformers.modeling.ranking.scores import Ranking
+from kp_transformers.modeling.text.hashing import hash_words
+from kp_transformers.modeling.text.passage import Passage
+from kp_transformers.training.calibration import fit_network
+
+from ..tiny import DOCUMENTS, ENGLISH_1, TRAIN
+
+
+def test_the_network_learns_a_chance_that_the_score_alone_does_not_tell():
+    random = np.random.default_rng(0)
+    columns = {"log_score": random.uniform(-4, 0, 8000), "other": random.uniform(-1, 1, 8000)}
+    chances = 1 / (1 + np.exp(-(columns["log_score"] / 2 + 2 - 4 * columns["other"] ** 2)))
+    network = ConfidenceNetwork.from_json(fit_network(columns, random.random(8000) < chances).to_json())
+    assert abs(network(columns) - chances).mean() < 0.025
+    beyond, edge = ({"log_score": np.array([-1.0]), "other": np.array([value])} for value in (50.0, 1.0))
+    assert network(beyond) == pytest.approx(network(edge))
+
+
+def test_the_calibration_error_pools_documents_in_bins():
+    documents = [([("a", 0.95), ("b", 0.25)], ["a"]), ([("c", 0.21), ("d", 1.0)], ["Cs", "c"])]
+    scores = average((calibration_gaps(*document) for document in documents), Protocol())
+    assert scores == {"calibration_error": pytest.approx((0.95 + 0.54) / 4)}
+
+
+def test_the_evidence_for_a_phrase(fitted):
+    model = fitted("SelfAttnKP+spans")
+    scores = {"passive acoustic monitoring": 0.3, "passive acoustic": 0.1, "monitoring": 0.2, "acoustic quokka": 0.1}
+    spellings = {hash_words(ENGLISH_1.phrase_words(phrase)): phrase for phrase in scores}
+    window = Window(Passage.read(ENGLISH_1, "Passive acoustic monitoring is monitoring."), model.lexicon)
+    ranking = Ranking(np.array(list(spellings)), np.array(list(scores.values())), spellings.get)
+    is_present, present, absent = gather_evidence(window, ranking, model.similarity())
+    assert is_present.tolist() == [True, True, True, False]
+    assert present["words"].tolist() == [3, 2, 1]
+    assert present["share_beside_always_around"] == pytest.approx([1, 0.25, 1])
+    assert present["share_beside_around"] == pytest.approx([1, 0.25, 0.4])
+    assert present["share_beside_inside"] == pytest.approx([0.6, 1, 1])
+    assert [absent[name].item() for name in ("words", "share_in_text", "least_cosine")] == [2, 0.5, 0]
+
+
+def test_an_uncalibrated_checkpoint_gives_no_confidence(fitted):
+    tag = KeyphraseGenerationPipeline(fitted("SelfAttnKP+spans"))
+    assert {phrase["confidence"] for phrase in tag(DOCUMENTS[0])} == {None}
+    with pytest.raises(UsageError, match="kp-transformers calibrate"):
+        tag(DOCUMENTS[0], min_confidence=0.2)
+
+
+@pytest.mark.parametrize("variant", ["CopyRNN", "SelfAttnKP+spans"])
+def test_the_command_fits_confidence_and_diversity(cli, fitted, variant, tmp_path):
+    model = copy.deepcopy(fitted(variant))
+    model.generation_config.update(search="single", num_beams=12)
+    model.save_pretrained(tmp_path)
+    status, output, _ = cli("calibrate", tmp_path, "--valid", TRAIN, "--max-repeats", 0.2)
+    tag = load_pipeline(tmp_path)
+    assert status == 0
+    assert {name: getattr(tag.settings(), name) for name in json.loads(output)} == json.loads(output)
+    scores = json.loads(cli("evaluate", TRAIN, "--model", tmp_path, "--json")[1])["results"]["train"]
+    assert scores["calibration_error"] < 0.1
+    assert tag.settings().diversity > 0
+    assert all(0 < phrase["confidence"] < 1 for phrase in tag(DOCUMENTS[0]))
