@@ -15,7 +15,13 @@ setup(
     packages=sorted({*find_packages(include=["kp_transformers*"]), *MODELING}),
     package_dir={"kp_transformers.modeling": "modeling"},
     package_data={
-        "kp_transformers": ["py.typed", "surveying/assets/*", "checkpoints/*/*.json", "checkpoints/*/*.safetensors"]
+        "kp_transformers": [
+            "py.typed",
+            "surveying/assets/*",
+            "vocabulary/*.json",
+            "checkpoints/*/*.json",
+            "checkpoints/*/*.safetensors",
+        ]
     },
     py_modules=["kp_transformers_spacy"],
     entry_points={
@@ -31,7 +37,9 @@ setup(
         "filelock>=3.25",
         "fsspec",
         "huggingface_hub",
+        "icu4py",
         "lxml>=5",
+        "mecab-ko",
         "networkx>=3.2",
         "nltk>=3.8",
         "numpy>=2",
@@ -39,11 +47,13 @@ setup(
         "pandas",
         "pdfminer.six>=20251230",
         "plotly>=6",
+        "py3langid>=0.4",
         "pyarrow",
         "pylatexenc>=2.10,<3",
-        "PyStemmer",  # which snowballstemmer then uses in place of its own slow Python
+        "PyStemmer>=3.1",  # which snowballstemmer then uses in place of its own slow Python
         "PyYAML",
         "python-docx>=1.1",
+        "rdflib>=7",
         "regex",
         "rispy>=0.10",
         "safetensors",

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .surveying.run import survey as survey
     from .training.collator import KeyphraseCollator as KeyphraseCollator
     from .training.run import train as train
+    from .vocabulary.vocabulary import load_vocabulary as load_vocabulary
 
 __version__ = "0.1.0"
 
@@ -39,6 +40,7 @@ _EXPORTS = {
     "checkpoint": ".loading",
     "explain": ".explanation.page",
     "load_documents": ".corpus.documents",
+    "load_vocabulary": ".vocabulary.vocabulary",
     "survey": ".surveying.run",
     "train": ".training.run",
 }

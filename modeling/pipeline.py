@@ -1,33 +1,58 @@
 """`pipeline("keyphrase-generation")`."""
 
+import contextlib
+import functools
+import itertools
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sized
-from typing import Any
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from typing import Any, Protocol, runtime_checkable
 
 import torch
 from transformers import Pipeline
 
+from .keyphrase.candidates import warn_of_unscored
 from .keyphrase.modeling import KeyphraseModel
+from .keyphrase.parallel import in_processes
 from .keyphrase.saving import CardUploader
 from .keyphrase.tagging import tag
 from .keyphrase.tokenization import wrap_tokenizer
 from .ranking.selection import Keyphrase
 from .ranking.settings import DecodingSettings, check_settings
+from .text.analyzer import Analyzer
 from .text.documents import Document, as_document, as_documents, from_pandas
 from .text.errors import UsageError, UsageTypeError
+from .text.languages import ENGLISH
 
 CHUNK_SIZE = 256  # documents that are sorted by length together
 _CHUNK_CHARACTERS = 2_000_000  # so that a shelf of books is not held at once
+_WORKER_CHUNK = 64
+_ENGLISH_ONLY = (
+    "A document is in the language {!r}, and this checkpoint reads only English. For other languages, use "
+    'kp_transformers.checkpoint("multilingual"), or --model multilingual on the command line.'
+)
+Tag = Callable[[list[Document]], list[list[Keyphrase]]]
+Generate = Callable[[Sequence[Document], DecodingSettings], list[list[Keyphrase]]]
+
+
+@runtime_checkable
+class Vocabulary(Protocol):
+    """What `kp_transformers.load_vocabulary` gives."""
+
+    def assign(self, documents: Sequence[Document], settings: DecodingSettings, generate: Generate) -> list[Any]: ...
+    def digest(self) -> str: ...
 
 
 class KeyphraseGenerationPipeline(CardUploader, Pipeline):
     """Gives documents their keyphrases. Arguments may be given when it is built, and again with each call.
 
-    A document is a string, or a dict with `text`, or with `title` and `abstract`; a dict may carry its own `given`.
+    A document is a string, or a dict with `text`, or `title` and `abstract`, and perhaps `given` and `language`.
     One document gives a list of dicts with `keyphrase`, `key`, `score`, `present`, `spans` and `confidence`. A list, a
     `Dataset` or any other collection gives one such list for each document, and a generator an iterator of them.
 
     The arguments are the fields of `DecodingSettings`, such as `top_k`, `kind`, `diversity`, `given` and `exclude`.
+    With a `vocabulary`, the results are its subjects, and also have an `id`.
     """
 
     model: KeyphraseModel
@@ -42,37 +67,65 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         elif kwargs.get("device") is not None and not hasattr(model, "hf_device_map"):
             _move(model, kwargs["device"])
         kwargs.pop("local_files_only", None)  # `pipeline` has used it, and passes it on
+        vocabulary = kwargs.pop("vocabulary", None)
         super().__init__(model, tokenizer, **kwargs)
-        self._arguments = check_settings(self._forward_params | {"batch_size": self._batch_size})
+        self.vocabulary, self._has_warned = None if vocabulary is None else _checked(vocabulary), False
+        self._known_candidates: deque[tuple[str, ...]] = deque(maxlen=8)
+        stock = {"batch_size": self._batch_size, "num_workers": self._num_workers}
+        self._arguments = check_settings(self._forward_params | stock)
         self.settings()
 
     def settings(self, **arguments: Any) -> DecodingSettings:
         """Those of a call with these arguments."""
         return self.model.decoding_settings(**self._arguments | check_settings(arguments))
 
-    def __call__(self, inputs: Any, **arguments: Any) -> Any:  # type: ignore[override]
-        arguments.pop("num_workers", None)  # every pipeline takes it
+    def model_for(self, document: Document, settings: DecodingSettings) -> KeyphraseModel:
+        """A subclass may have several."""
+        return self.model
+
+    def settings_for(self, model: KeyphraseModel, settings: DecodingSettings) -> DecodingSettings:
+        return settings
+
+    def analyzer_for(self, document: Document, settings: DecodingSettings) -> Analyzer:
+        analyzer = self.model_for(document, settings).lexicon.analyzer
+        return analyzer.for_document(document.title, document.body, settings.language or document.language)
+
+    def __call__(self, inputs: Any, vocabulary: Vocabulary | None = None, **arguments: Any) -> Any:  # type: ignore[override]
         settings = self.settings(**arguments)
+        vocabulary = self.vocabulary if vocabulary is None else _checked(vocabulary)
+        if settings.candidates and settings.candidates not in self._known_candidates:
+            self._known_candidates.append(settings.candidates)
+            warn_of_unscored(self.model, settings)
+        tag_chunk = functools.partial(self.forward, settings=settings, vocabulary=vocabulary)
         inputs = from_pandas(inputs)
         if isinstance(inputs, str | Mapping):
-            return self.forward([self.preprocess(inputs)], settings=settings)[0]
+            return tag_chunk([self._read(settings, inputs)])[0]
         if isinstance(inputs, bytes | set | frozenset) or not (
             isinstance(inputs, Iterable) or hasattr(inputs, "__getitem__")
         ):
             raise UsageTypeError(f"inputs must be a string, a dict or a sequence of them, not {type(inputs).__name__}.")
-        results = self._stream(iter(inputs), settings)
+        results = self._stream(iter(inputs), tag_chunk, settings)
         return list(results) if isinstance(inputs, Sized) else results
 
-    def _stream(self, inputs: Iterator[Any], settings: DecodingSettings) -> Iterator[list[Keyphrase]]:
-        chunk: list[Document] = []
-        characters = 0
-        for document in as_documents(inputs, self.preprocess):
-            chunk.append(document)
-            characters += len(document.body)
-            if len(chunk) >= max(CHUNK_SIZE, settings.batch_size or 0) or characters > _CHUNK_CHARACTERS:
-                yield from self.forward(chunk, settings=settings)
-                chunk, characters = [], 0
-        yield from self.forward(chunk, settings=settings)
+    def _stream(self, inputs: Iterator[Any], tag_chunk: Tag, settings: DecodingSettings) -> Iterator[list[Keyphrase]]:
+        documents, workers = as_documents(inputs, functools.partial(self._read, settings)), settings.num_workers or 1
+        if workers == 1 or self.device.type != "cpu":
+            chunks = _chunks(documents, max(CHUNK_SIZE, settings.batch_size or 0))
+            yield from itertools.chain.from_iterable(map(tag_chunk, chunks))
+            return
+        # The first document builds the tables that the workers then share, and meets any error in the settings.
+        yield from tag_chunk(list(itertools.islice(documents, 1)))
+        chunks = _chunks(documents, max(_WORKER_CHUNK, settings.batch_size or 0))
+        yield from itertools.chain.from_iterable(in_processes(tag_chunk, chunks, workers))
+
+    def _read(self, settings: DecodingSettings, value: Any) -> Document:
+        document = self.preprocess(value)
+        if not self._has_warned and not self.model_for(document, settings).lexicon.analyzer.is_multilingual:
+            with contextlib.suppress(ImportError):  # remote code may lack the detector
+                if (language := settings.language or document.find_language()) != ENGLISH:
+                    self._has_warned = True
+                    warnings.warn(_ENGLISH_ONLY.format(language), stacklevel=3)
+        return document
 
     def _sanitize_parameters(self, **arguments: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         return {}, arguments, {}
@@ -84,7 +137,20 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         return self._forward(model_inputs, **parameters)
 
     def _forward(self, input_tensors: Any, **parameters: Any) -> Any:
-        return tag(self.model, input_tensors, parameters["settings"])
+        if (vocabulary := parameters.get("vocabulary")) is None:
+            return self.generate(input_tensors, parameters["settings"])
+        return vocabulary.assign(input_tensors, parameters["settings"], self.generate)
+
+    def generate(self, documents: Sequence[Document], settings: DecodingSettings) -> list[list[Keyphrase]]:
+        """Each document's keyphrases, from its model."""
+        places: dict[KeyphraseModel, list[int]] = {}
+        for place, document in enumerate(documents):
+            places.setdefault(self.model_for(document, settings), []).append(place)
+        found: dict[int, list[Keyphrase]] = {}
+        for model, own in places.items():
+            phrases = tag(model, [documents[place] for place in own], self.settings_for(model, settings))
+            found.update(zip(own, phrases, strict=True))
+        return [found[place] for place in range(len(documents))]
 
     def postprocess(self, model_outputs: Any, **_: Any) -> Any:
         return model_outputs
@@ -92,6 +158,24 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         """The model saves all that a pipeline needs. The stock method would add the default checkpoint's local path."""
         self.model.save_pretrained(save_directory, **kwargs)
+
+
+def _chunks(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
+    chunk: list[Document] = []
+    characters = 0
+    for document in documents:
+        chunk.append(document)
+        characters += len(document.body)
+        if len(chunk) >= size or characters > _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    yield chunk
+
+
+def _checked(vocabulary: Any) -> Vocabulary:
+    if not isinstance(vocabulary, Vocabulary) or hasattr(vocabulary, "iloc"):
+        raise UsageTypeError(f"`vocabulary` must come from `load_vocabulary`, and is a {type(vocabulary).__name__}.")
+    return vocabulary
 
 
 def _move(model: KeyphraseModel, device: int | str | torch.device) -> None:

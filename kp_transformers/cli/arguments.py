@@ -7,10 +7,12 @@ from typing import Any, get_args
 
 from .. import __version__
 from ..modeling.ranking.settings import SETTINGS, PhraseList, setting_type
+from ..modeling.text.errors import UsageError
 from ..surveying.settings import NUMBERS
 
 _LICENSE = "for the model card, as the Hub names licences: apache-2.0, cc-by-4.0, ..."
-_ROLES = ("id", "title", "abstract", "keyphrases", "year")
+_ROLES = ("id", "title", "abstract", "keyphrases", "year", "language", "subjects")
+_ENCODER = "the vocabulary's sentence encoder: a Hub id or a folder (default: a MiniLM for the labels' language)"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -20,11 +22,12 @@ def build_parser() -> argparse.ArgumentParser:
     for name, summary, add_arguments in (
         ("generate", "tag files, folders or standard input", _generate),
         ("survey", "find the terms, themes and trends of a collection of papers", _survey),
+        ("vocabulary", "encode a thesaurus, fit it to documents with subjects, and save it", _vocabulary),
         ("train", "train or fine-tune a model, or go on with a run", _train),
         ("calibrate", "fit a checkpoint's confidence and selection to labelled documents", _calibrate),
         ("evaluate", "score a model, or another tool's predictions", _evaluate),
         ("explain", "write a page that shows why a document got its phrases", _explain),
-        ("push", "upload a checkpoint to the Hugging Face Hub", _push),
+        ("push", "upload a checkpoint or a saved vocabulary to the Hugging Face Hub", _push),
     ):
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         add_arguments(command)
@@ -65,9 +68,20 @@ def _survey(parser: argparse.ArgumentParser) -> None:
     _reading(parser)
 
 
+def _vocabulary(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("vocabulary", metavar="FILE", help="SKOS, Annif's TSV, a table with `label`, a list, or a saved vocabulary")
+    add("--train", nargs="+", metavar="FILE", help="documents with `subjects`, a list of ids")
+    add("-o", "--output", required=True, type=Path, metavar="FOLDER")
+    add("--language", metavar="CODE", help="of the labels (en)")
+    add("--encoder", metavar="MODEL", help=_ENCODER)
+    add("--model", help="the checkpoint that will tag, if it is not the default")
+    _reading(parser)
+
+
 def _train(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("recipe", help="corr-rnn, self-attn, fine-tune, corr-rnn-paper, self-attn-paper, ...")
+    add("recipe", help="fine-tune, self-attn, corr-rnn, multilingual, corr-rnn-paper, self-attn-paper, ...")
     add("--train", nargs="+", required=True, metavar="FILE", help="files, folders or Hub ids")
     add("--valid", nargs="+", metavar="FILE", help="(default: a part of --train)")
     add("--test", nargs="+", metavar="FILE", help="documents to keep out of training")
@@ -127,11 +141,16 @@ def _push(parser: argparse.ArgumentParser) -> None:
 
 def _model(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("model")
-    group.add_argument("--model", help="self-attn (the default), corr-rnn, a folder or a Hub id")
+    group.add_argument("--model", help="self-attn, corr-rnn, multilingual, a folder or a Hub id (default: by language)")
     group.add_argument("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")
+    group.add_argument("--vocabulary", metavar="FILE", help="tag with its subjects: a file, a saved folder or a Hub id")
+    group.add_argument("--vocabulary-language", metavar="CODE", help="of its labels (default: --language, or en)")
+    group.add_argument("--encoder", metavar="MODEL", help=_ENCODER)
     for name, setting in SETTINGS.items():
         hint, meaning = setting_type(name), setting.metadata["meaning"]
-        form: dict[str, Any] = {"choices": get_args(hint)} if get_args(hint) else {"type": hint, "metavar": "N"}
+        form: dict[str, Any] = (
+            {"choices": get_args(hint)} if get_args(hint) else {"type": hint, "metavar": "CODE" if hint is str else "N"}
+        )
         if hint == PhraseList:
             form, meaning = {"action": "append", "metavar": "PHRASES"}, f"{meaning}: 'a;b', or a file with one a line"
         elif hint is bool:
@@ -167,7 +186,8 @@ def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def phrase_list_arguments(arguments: argparse.Namespace) -> list[str]:
-    return [value for name in SETTINGS if setting_type(name) == PhraseList for value in getattr(arguments, name) or ()]
+    lists = [getattr(arguments, name) or () for name in SETTINGS if setting_type(name) == PhraseList]
+    return [*(value for values in lists for value in values), arguments.vocabulary or ""]
 
 
 def pipeline_options(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -177,4 +197,19 @@ def pipeline_options(arguments: argparse.Namespace) -> dict[str, Any]:
     for name, values in options.items():
         if values and setting_type(name) == PhraseList:
             options[name] = [phrase for value in values for phrase in read_phrase_list(name, value)]
+    options["vocabulary"] = _vocabulary_option(arguments)
     return {name: value for name, value in options.items() if value is not None}
+
+
+def _vocabulary_option(arguments: argparse.Namespace) -> Any:
+    if not arguments.vocabulary:
+        if arguments.encoder or arguments.vocabulary_language:
+            raise UsageError("`encoder` and `vocabulary_language` go only with a `vocabulary`.")
+        return None
+    from ..vocabulary.vocabulary import load_vocabulary
+
+    language = arguments.vocabulary_language or (arguments.language if Path(arguments.vocabulary).is_file() else None)
+    try:
+        return load_vocabulary(arguments.vocabulary, language, arguments.encoder)
+    except UsageError as error:
+        raise UsageError(str(error).replace("`language`", "`vocabulary_language`")) from error

@@ -11,27 +11,34 @@ from tqdm.auto import tqdm
 
 from ..corpus.documents import load_documents
 from ..evaluation.protocol import Protocol
-from ..evaluation.runs import read_predictions, score_model, score_predictions
+from ..evaluation.runs import read_predictions, score_model, score_predictions, score_vocabulary
 from ..evaluation.scores import Scores, average
 from ..hub.record import record_results
-from ..loading import SHIPPED, checkpoint, load_pipeline
+from ..loading import checkpoint, load_pipeline
 from ..modeling.text.errors import UsageError
 from .arguments import pipeline_options, reading_options
 
 
 def run(arguments: argparse.Namespace) -> None:
     datasets.disable_progress_bars()
-    model, settings = arguments.model or SHIPPED[0], pipeline_options(arguments)
+    model, settings = arguments.model, pipeline_options(arguments)
     if arguments.predictions and (arguments.model or arguments.record or settings):
         raise UsageError("--predictions takes the place of a model, so it goes with none of a model's options.")
     if arguments.record and not (arguments.model and Path(checkpoint(model)).is_dir()):
         raise UsageError("--record needs --model with a local folder.")
+    if arguments.record and arguments.vocabulary:
+        raise UsageError("--record writes a model's own results, so it does not go with --vocabulary.")
     protocol = Protocol(**{field.name: getattr(arguments, field.name) for field in dataclasses.fields(Protocol)})
     options, files = reading_options(arguments), _named(arguments.files)
-    sets = {name: load_documents(file, split="test", labelled=True, **options) for name, file in files}
+    sets = {
+        name: load_documents(file, split="test", labelled=not arguments.vocabulary, **options) for name, file in files
+    }
     if arguments.predictions:
         predictions = read_predictions(Path(arguments.predictions))
         scored = {name: score_predictions(predictions, documents, protocol) for name, documents in sets.items()}
+    elif vocabulary := settings.get("vocabulary"):
+        tagger, known = load_pipeline(model, device=arguments.device, **settings), vocabulary.finder.numbers
+        scored = {name: score_vocabulary(tagger, documents, known, protocol) for name, documents in sets.items()}
     else:
         tagger = load_pipeline(model, device=arguments.device, **settings)
         scored = {name: score_model(tagger, documents, protocol, arguments.plain) for name, documents in sets.items()}
@@ -44,10 +51,11 @@ def run(arguments: argparse.Namespace) -> None:
     if len(results) > 1:
         shared = [name for name in next(iter(results.values())) if all(name in row for row in results.values())]
         results["mean"] = {measure: fmean(row[measure] for row in results.values()) for measure in shared}
+    method = "subjects by id, with F1 and nDCG as Annif defines them" if arguments.vocabulary else str(protocol)
     if arguments.json:
-        print(json.dumps({"protocol": str(protocol), "results": results}, indent=2))
+        print(json.dumps({"protocol": method, "results": results}, indent=2))
     else:
-        print(_table(results), f"Protocol: {protocol}.", sep="\n\n")
+        print(_table(results), f"Protocol: {method}.", sep="\n\n")
 
 
 def _named(files: list[str]) -> list[tuple[str, str]]:
@@ -56,7 +64,7 @@ def _named(files: list[str]) -> list[tuple[str, str]]:
 
 
 def _table(results: dict[str, Scores]) -> str:
-    kinds = ("present", "absent", "mixed", "repeats", "calibration")
+    kinds = ("subject", "present", "absent", "mixed", "repeats", "calibration")
     found = dict.fromkeys(measure for row in results.values() for measure in row)
     measures = sorted(found, key=lambda measure: kinds.index(measure.partition("_")[0]))
     lines = [["", *results]]

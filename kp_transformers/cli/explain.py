@@ -6,7 +6,7 @@ import itertools
 from ..corpus.checks import refuse_overwriting
 from ..explanation.page import explain
 from ..formats.base import numbered_rows
-from ..loading import SHIPPED, load_pipeline
+from ..loading import load_pipeline
 from ..modeling.text.errors import UsageError
 from .arguments import pipeline_options
 from .sources import open_inputs
@@ -20,5 +20,5 @@ def run(arguments: argparse.Namespace) -> None:
         rows = [row for _, row in itertools.islice(numbered_rows(inputs), arguments.row - 1, arguments.row)]
     if not rows or not rows[0].document:
         raise UsageError(rows[0].error if rows else f"{arguments.file} has no row {arguments.row}.")
-    tagger = load_pipeline(arguments.model or SHIPPED[0], device=arguments.device)
+    tagger = load_pipeline(arguments.model, device=arguments.device)
     explain(rows[0].document, tagger, **pipeline_options(arguments)).save(arguments.output)

@@ -8,7 +8,6 @@ from ..corpus.run import Run, RunOptions
 from ..corpus.write_back import WriteBack
 from ..formats.file import File
 from ..formats.registry import KNOWN_SUFFIXES
-from ..loading import SHIPPED
 from .arguments import pipeline_options
 from .sources import open_inputs
 
@@ -23,4 +22,4 @@ def run(arguments: argparse.Namespace) -> None:
     options = RunOptions(**{field.name: getattr(arguments, field.name) for field in dataclasses.fields(RunOptions)})
     settings = pipeline_options(arguments)
     with open_inputs(arguments.files, arguments) as inputs:
-        Run(inputs, options).tag(arguments.model or SHIPPED[0], **settings)
+        Run(inputs, options, settings.pop("vocabulary", None)).tag(arguments.model, **settings)

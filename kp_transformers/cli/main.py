@@ -1,11 +1,14 @@
 """`kp-transformers`: reads the arguments, runs a command, and turns errors into one-line messages."""
 
+import contextlib
+import gc
 import importlib
 import logging
 import os
 import re
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 
 from ..modeling.text.errors import UsageError
 from .arguments import build_parser
@@ -13,9 +16,11 @@ from .arguments import build_parser
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
-    _set_up_messages()
     try:
-        importlib.import_module(f".{arguments.command}", __package__).run(arguments)
+        with _importing() if argv is None else contextlib.nullcontext():
+            _set_up_messages()
+            command = importlib.import_module(f".{arguments.command}", __package__)
+        command.run(arguments)
     except BrokenPipeError:  # the reader, such as `head`, has what it wanted
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
@@ -29,11 +34,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+@contextlib.contextmanager
+def _importing() -> Iterator[None]:
+    """Modules live as long as the process, and searching torch's for garbage takes a fifth of a short run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _set_up_messages() -> None:
     """The package's own messages go to standard error, once among many processes, and the libraries' bars stay off."""
     import transformers
 
     transformers.logging.disable_progress_bar()
+    warnings.formatwarning = lambda message, *_, **__: f"kp-transformers: {message}\n"
     logger = logging.getLogger("kp_transformers")
     logger.handlers = [logging.StreamHandler()]
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)

@@ -1,9 +1,18 @@
 """`kp-transformers push`."""
 
 import argparse
+from pathlib import Path
 
 from ..hub.push import push
+from ..modeling.text.errors import UsageError
+from ..vocabulary.storage import FILE
+from ..vocabulary.vocabulary import load_vocabulary
 
 
 def run(arguments: argparse.Namespace) -> None:
-    print(push(arguments.folder, arguments.repo_id, arguments.private, arguments.license))
+    if not Path(arguments.folder, FILE).is_file():
+        print(push(arguments.folder, arguments.repo_id, arguments.private, arguments.license))
+    elif arguments.license:
+        raise UsageError("`license` is for a model's card. State a vocabulary's terms in its card on the Hub.")
+    else:
+        print(load_vocabulary(arguments.folder).push_to_hub(arguments.repo_id, arguments.private))

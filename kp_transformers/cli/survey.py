@@ -4,10 +4,9 @@ import argparse
 import logging
 from pathlib import Path
 
-from ..corpus.checks import check_rows, refuse_overwriting
+from ..corpus.checks import check_rows, refuse_file_as_folder, refuse_overwriting
 from ..formats.base import Input, numbered_rows
 from ..formats.phrase_lists import read_phrase_list
-from ..loading import SHIPPED
 from ..modeling.text.errors import UsageError
 from ..surveying.report import FILES
 from ..surveying.run import TITLE, survey_records
@@ -20,8 +19,7 @@ logger = logging.getLogger(__name__)
 
 def run(arguments: argparse.Namespace) -> None:
     output: Path = arguments.output
-    if not (existing := next(path for path in (output, *output.absolute().parents) if path.exists())).is_dir():
-        raise UsageError(f"`output` must be a folder, but {existing} is a file.")
+    refuse_file_as_folder(output)
     settings = {setting.name: getattr(arguments, setting.name) for setting in NUMBERS} | pipeline_options(arguments)
     settings |= {"synonyms": _synonyms(arguments.synonyms or []), "device": arguments.device}
     with open_inputs(arguments.files, arguments) as found:
@@ -30,7 +28,7 @@ def run(arguments: argparse.Namespace) -> None:
             refuse_overwriting(output / name, inputs)
         check_rows(inputs, arguments.skip_bad_rows, whole_files=False)
         records = (row.document | {"id": identifier} for identifier, row in numbered_rows(inputs) if row.document)
-        survey = survey_records(records, arguments.model or SHIPPED[0], arguments.title or TITLE, **settings)
+        survey = survey_records(records, arguments.model, arguments.title or TITLE, **settings)
     survey.save(output)
     logger.info("Found %d terms and %d themes. Open %s.", len(survey.terms), len(survey.themes), output / FILES[0])
 

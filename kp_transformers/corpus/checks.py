@@ -83,6 +83,11 @@ def refuse_overwriting(output: Path, inputs: Iterable[Input | str]) -> None:
             raise UsageError(f"`output` would overwrite the input {output}. Choose another name.")
 
 
+def refuse_file_as_folder(output: Path) -> None:
+    if not (existing := next(path for path in (output, *output.absolute().parents) if path.exists())).is_dir():
+        raise UsageError(f"`output` must be a folder, but {existing} is a file.")
+
+
 def _check_folder(output: Path) -> None:
     if not output.parent.is_dir():
         raise FileNotFoundError(f"`output`: the folder {output.parent} does not exist.")

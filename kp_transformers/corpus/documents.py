@@ -27,7 +27,7 @@ Source: TypeAlias = (
 )
 FEATURES = Features(
     {name: Value("string") for name in ("id", "title", "abstract")}
-    | {"keyphrases": List(Value("string"))}
+    | {name: List(Value("string")) for name in ("keyphrases", "subjects")}
     | {name: Value("int32" if name == "year" else "string") for name in DETAILS}
 )
 
@@ -45,7 +45,7 @@ def load_documents(
 ) -> Dataset:
     """A memory-mapped dataset with the columns `id`, `title`, `abstract` and `keyphrases`.
 
-    It also has each of `year`, `journal`, `doi` and `language` that any document has, with None for those without.
+    It also has each of `year`, `journal`, `doi`, `language` and `subjects` that any document has, else None.
 
     Args:
         source: a file, a folder, a Hub id, a `Dataset` or a `DataFrame`, or a list of them.
@@ -86,7 +86,9 @@ def load_documents(
         raise error.__cause__ or error from None
     if labelled:
         _check_labels(dataset, name, separator)
-    return dataset.remove_columns([one for one in DETAILS if dataset.data[one].null_count == len(dataset)])
+    return dataset.remove_columns(
+        [one for one in (*DETAILS, "subjects") if dataset.data[one].null_count == len(dataset)]
+    )
 
 
 def _open(source: Any, split: str) -> Dataset | Path:

@@ -15,12 +15,14 @@ from ..formats.json import JsonLines
 from ..formats.registry import RESULT_WRITERS
 from ..formats.text import Text
 from ..loading import Name, load_pipeline
+from ..modeling.pipeline import KeyphraseGenerationPipeline, Vocabulary
+from ..modeling.text.documents import as_document
 from ..modeling.text.errors import UsageError
 from ..processes import make_accelerator
 from .checks import Target, check_rows, results_target, write_back_targets
 from .journal import Journal, Phrases
 from .spelling import spelled_one_way, with_absent_marked
-from .tagging import run_identity, tag_stream
+from .tagging import run_identity, tag_stream, usual_workers
 from .write_back import Editor, WriteBack
 
 
@@ -38,14 +40,16 @@ class RunOptions:
 class Run:
     """Checks all that it can when it is made, and loads a model only in `tag`."""
 
-    def __init__(self, inputs: list[Input], options: RunOptions) -> None:
+    def __init__(self, inputs: list[Input], options: RunOptions, vocabulary: Vocabulary | None = None) -> None:
         self.inputs, self.options, output, request = inputs, options, options.output, options.write_back
         self.targets = write_back_targets(output, inputs) if request else [results_target(output, inputs)]
-        self.editors = {source: Editor(source, request) for source in inputs} if request else {}
+        self.vocabulary, with_ids = vocabulary, vocabulary is not None
+        self.editors = {source: Editor(source, request, with_ids) for source in inputs} if request else {}
         self.contents = self._contents()
         self.total, self.columns = check_rows(inputs, options.skip_bad_rows, whole_files=bool(request))
+        self.columns |= {"subjects": list[str]} if with_ids else {}
 
-    def tag(self, model: Name, **settings: Any) -> None:
+    def tag(self, model: Name | None, **settings: Any) -> None:
         processes, options, journal = make_accelerator(), self.options, None
         output = options.output if processes.is_main_process else None
         with contextlib.ExitStack() as stack:
@@ -53,7 +57,11 @@ class Run:
                 if self.targets[0].path != output:
                     output.mkdir(exist_ok=True)
                 stack.enter_context(locked(output))
-            tagger = load_pipeline(model, device=options.device or processes.device, **settings)
+            if processes.num_processes == 1:
+                settings.setdefault("num_workers", usual_workers(self.total))
+            tagger = load_pipeline(
+                model, device=options.device or processes.device, vocabulary=self.vocabulary, **settings
+            )
             if output:
                 identity = run_identity(self.contents, tagger, self.inputs[0].options, options.write_back)
                 path = output / ".partial" if output.is_dir() else output.with_name(f"{output.name}.partial")
@@ -62,8 +70,8 @@ class Run:
             if not processes.is_main_process:
                 deque(phrases, maxlen=0)  # it takes its share, and writes nothing
             else:
-                if options.one_spelling:
-                    phrases = spelled_one_way(phrases, self._existing(), tagger.model.lexicon.analyzer.phrase_key)
+                if options.one_spelling and self.vocabulary is None:  # whose labels are spelled one way already
+                    phrases = spelled_one_way(phrases, self._existing(tagger))
                 self._write_all(map(with_absent_marked, phrases) if options.mark_absent else phrases)
             if journal:
                 journal.path.unlink()
@@ -77,9 +85,14 @@ class Run:
             return (editor.document(row) for source, editor in self.editors.items() for row in source if row.counts)
         return (row.document for _, row in numbered_rows(self.inputs))
 
-    def _existing(self) -> Iterator[str]:
-        """The keywords that will stand beside ours."""
-        return (label for source, editor in self.editors.items() for row in source for label in editor.existing(row))
+    def _existing(self, tagger: KeyphraseGenerationPipeline) -> Iterator[tuple[str, str]]:
+        """The key and spelling of the keywords that will stand beside ours."""
+        settings = tagger.settings()
+        for source, editor in self.editors.items():
+            for row in source:
+                if labels := editor.existing(row):
+                    analyzer = tagger.analyzer_for(as_document(row.document or ""), settings)
+                    yield from ((analyzer.phrase_key(label), label) for label in labels)
 
     def _write_all(self, phrases: Iterator[Phrases]) -> None:
         """No file is replaced until all are whole, since an output may be an input."""
@@ -109,7 +122,9 @@ class Run:
             target.inputs[0].write_back(edits, Output(file, target.suffix, editors[0].columns("error" in self.columns)))
             return
         results = (
-            {"id": identifier, "keyphrases": found} | ({"error": row.error} if row.error else {})
+            {"id": identifier, "keyphrases": found}
+            | ({"subjects": [one["id"] for one in found]} if self.vocabulary is not None else {})
+            | ({"error": row.error} if row.error else {})
             for (identifier, row), found in zip(numbered_rows(self.inputs), phrases, strict=True)
         )
         writer = RESULT_WRITERS.get(target.suffix, (Text if file.isatty() else JsonLines).write_results)

@@ -3,15 +3,13 @@
 import json
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from ..formats.json import json_line
 from .journal import Phrases
 
 
-def spelled_one_way(
-    results: Iterable[Phrases], existing: Iterable[str], key: Callable[[str], str]
-) -> Iterator[Phrases]:
+def spelled_one_way(results: Iterable[Phrases], existing: Iterable[tuple[str, str]]) -> Iterator[Phrases]:
     """Phrases with the same key get its commonest spelling among the `existing` keywords, or else among the results."""
     theirs, ours = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
     with tempfile.TemporaryFile() as spool:
@@ -19,8 +17,8 @@ def spelled_one_way(
             spool.write(json_line(phrases))
             for phrase in phrases:
                 ours[phrase["key"]][phrase["keyphrase"]] += 1
-        for label, count in Counter(existing).items():
-            theirs[key(label)][label] = count
+        for key, label in existing:
+            theirs[key][label] += 1
         spelling = {name: (theirs.get(name) or counts).most_common(1)[0][0] for name, counts in ours.items()}
         spool.seek(0)
         for line in spool:

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import itertools
 import logging
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -49,8 +50,15 @@ def run_identity(content: Any, tagger: KeyphraseGenerationPipeline, *options: An
     weights = hashlib.sha256()
     for tensor in tagger.model.state_dict().values():
         weights.update(tensor.cpu().flatten().view(torch.uint8).numpy())
-    settings = dataclasses.replace(tagger.settings(), batch_size=None)
-    return {"input": content, "model": weights.hexdigest(), "options": (settings, *options)}
+    settings = dataclasses.replace(tagger.settings(), batch_size=None, num_workers=None)
+    vocabulary = None if tagger.vocabulary is None else tagger.vocabulary.digest()
+    model = weights.hexdigest(), type(tagger).__name__
+    return {"input": content, "model": model, "vocabulary": vocabulary, "options": (settings, *options)}
+
+
+def usual_workers(documents: int) -> int:
+    """One for each core, where processes start at once and there is enough for each to do."""
+    return max(min(torch.get_num_threads(), documents // CHUNK_SIZE), 1) if sys.platform == "linux" else 1
 
 
 def tag_stream(
@@ -73,10 +81,14 @@ def tag_stream(
         logger.info("Resuming after row %d.", done)
         yield from journal
     waiting = itertools.islice(documents, done, None)
+    from_workers = None
+    if size == 1 and (tagger.settings().num_workers or 1) > 1:  # one call, so that they start only once
+        waiting, ahead = itertools.tee(waiting)  # type: ignore[assignment]
+        from_workers = tagger(filter(None, ahead))
     with tqdm(initial=done, total=total, unit="doc", delay=2, mininterval=1, disable=start > 0) as progress:
         while shared := list(itertools.islice(waiting, CHUNK_SIZE * size)):
             mine = shared[start * CHUNK_SIZE :][:CHUNK_SIZE]
-            found = iter(tagger([document for document in mine if document]))
+            found = from_workers or iter(tagger([document for document in mine if document]))
             phrases: list[Phrases] = [next(found) if document else [] for document in mine]
             phrases = gather_object(phrases) if size > 1 else phrases
             if journal:

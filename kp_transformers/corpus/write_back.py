@@ -19,7 +19,7 @@ class WriteBack(NamedTuple):
 class Editor:
     """Carries out a `WriteBack` on one file."""
 
-    def __init__(self, source: Input, request: WriteBack) -> None:
+    def __init__(self, source: Input, request: WriteBack, with_ids: bool = False) -> None:
         self.source, (self.mode, name) = source, request
         if self.mode == "add" and not (name and source.is_table):
             raise UsageError(f"`add` makes a named column in a table. For {source.name}, use `append`.")
@@ -31,6 +31,7 @@ class Editor:
             raise UsageError(f"{source.name} has no column {name!r} to {self.mode}. {advice}")
         self.column, self._is_named = existing or "Keywords", bool(name)
         self._mark = f"{self.column}_generated" if self.mode == "fill" and name and source.is_table else None
+        self._ids = (f"{self.column}_ids" if source.is_table else source.id_field) if with_ids else None
         self._error = f"{self.column}_error" if source.is_table else None
 
     def existing(self, row: Row) -> list[str]:
@@ -45,15 +46,16 @@ class Editor:
         return row.document | {"given": row.document["given"] + existing}
 
     def columns(self, with_errors: bool) -> dict[str, type]:
-        columns = {self.column: list, self._mark: bool, self._error if with_errors else None: str}
+        columns = {self.column: list, self._ids: list, self._mark: bool, self._error if with_errors else None: str}
         return {name: kind for name, kind in columns.items() if name}
 
     def edits(self, phrases: Iterator[Phrases]) -> Edits:
-        return ((row, self._changes(row, split_labels(next(phrases))) if row.counts else {}) for row in self.source)
+        return ((row, self._changes(row, next(phrases)) if row.counts else {}) for row in self.source)
 
-    def _changes(self, row: Row, phrases: list[str]) -> dict[str, Any]:
+    def _changes(self, row: Row, phrases: Phrases) -> dict[str, Any]:
         if row.error:
             return {self._error: row.error} if self._error else {}
         if not phrases and self.mode != "add":
             return {}
-        return {self.column: phrases} | ({self._mark: True} if self._mark else {})
+        changes = {self.column: split_labels(phrases), self._mark: True, self._ids: [one.get("id") for one in phrases]}
+        return {name: change for name, change in changes.items() if name}

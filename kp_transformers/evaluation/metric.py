@@ -38,7 +38,7 @@ class KeyphraseMetric(evaluate.Metric):  # type: ignore[misc]
         super().add_batch(
             predictions=[_texts("predictions", phrases) for phrases in predictions],
             references=[_texts("references", phrases) for phrases in references],
-            documents=[list(as_document(document)[:2]) for document in documents],
+            documents=[[one.title, one.body, one.find_language()] for one in map(as_document, documents)],
             **kwargs,
         )
 
@@ -57,7 +57,11 @@ class KeyphraseMetric(evaluate.Metric):  # type: ignore[misc]
         protocol = Protocol(**options)
         rows = zip(predictions, references, documents, strict=True)
         return average(
-            (score_document(found, gold, title, body, protocol) for found, gold, (title, body) in rows), protocol
+            (
+                score_document(found, gold, title, body, protocol, None, code)
+                for found, gold, (title, body, code) in rows
+            ),
+            protocol,
         )
 
 

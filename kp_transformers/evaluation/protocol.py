@@ -1,26 +1,38 @@
 """The benchmarks' way of matching phrases, and the points on which published protocols differ."""
 
 import functools
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 import regex
+import snowballstemmer
 from nltk.stem import PorterStemmer
 
 from ..modeling.text.errors import UsageError
+from ..modeling.text.languages import ENGLISH, STEMMERS, UNSPACED
 
 Stems = tuple[str, ...]
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _stem = functools.lru_cache(maxsize=2**17)(PorterStemmer().stem)
 
 
-def stems(text: str) -> Stems:
-    """Coarser than `phrase_key`: C++ and C# are both "c". Published figures are computed this way."""
-    return tuple(map(_stem, regex.findall(r"[\p{L}\p{N}]+", text.lower())))
+def stems(text: str, language: str = ENGLISH) -> Stems:
+    """Coarser than `phrase_key`: C++ and C# are both "c". Published figures are computed this way.
+
+    Other languages have their Snowball stems. Those whose words no space divides are compared by characters.
+    """
+    if language == ENGLISH:
+        return tuple(map(_stem, _WORD.findall(text.lower())))
+    words = _WORD.findall(unicodedata.normalize("NFC", text).lower())
+    if language in UNSPACED:
+        return tuple("".join(words))
+    return tuple(snowballstemmer.stemmer(STEMMERS[language]).stemWords(words) if language in STEMMERS else words)
 
 
-def distinct_stems(phrases: Iterable[str]) -> list[Stems]:
-    return [phrase for phrase in dict.fromkeys(map(stems, phrases)) if phrase]
+def distinct_stems(phrases: Iterable[str], language: str = ENGLISH) -> list[Stems]:
+    return [phrase for phrase in dict.fromkeys(stems(phrase, language) for phrase in phrases) if phrase]
 
 
 def is_within(phrase: Stems, text: Stems) -> bool:
@@ -58,7 +70,7 @@ class Protocol:
 
     def __str__(self) -> str:
         points = [
-            "NLTK's Porter stems of runs of letters and digits",
+            "NLTK's Porter stems of runs of letters and digits (in other languages Snowball's, or characters)",
             "present and absent phrases ranked apart",
             "precision divides by k" if self.pad else "precision divides by the phrases predicted",
             "F1 of mean precision and mean recall" if self.f1_of_means else "F1 averaged per document",

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,10 @@ from datasets import Dataset
 from ..formats.file import File, ReadingOptions
 from ..formats.labels import split_labels
 from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
+from ..modeling.text.documents import as_document
 from ..modeling.text.errors import UsageError
 from .protocol import Protocol
-from .scores import Scores, calibration_gaps, score_document
+from .scores import Scores, calibration_gaps, score_document, score_subjects
 
 _ASKED = 50  # phrases of each kind
 
@@ -22,17 +23,30 @@ def score_model(
     tagger: KeyphraseGenerationPipeline, documents: Dataset, protocol: Protocol, plain: bool = False
 ) -> Iterator[Scores]:
     """Asks for present phrases, for absent phrases, and for the ten that a user would get."""
-    top_k = max(_ASKED, *protocol.k, *protocol.absent_k)
+    top_k, language = max(_ASKED, *protocol.k, *protocol.absent_k), tagger.settings().language
     for start in range(0, len(documents), CHUNK_SIZE):
         chunk = list(documents.select(range(start, min(start + CHUNK_SIZE, len(documents)))))
         inputs = [_as_string(document) for document in chunk] if plain else chunk
         lists = [tagger(inputs, kind=kind, top_k=k) for kind, k in (("present", top_k), ("absent", top_k), ("all", 10))]
         for document, present, absent, mixed in zip(chunk, *lists, strict=True):
+            document["language"] = language or as_document(document).find_language()
             scores = _score(document, split_labels(present + absent), protocol, split_labels(mixed))
             if tagger.model.config.calibration and document["keyphrases"]:
                 listed = [(phrase["keyphrase"], phrase["confidence"]) for phrase in mixed]
-                scores |= calibration_gaps(listed, document["keyphrases"])
+                scores |= calibration_gaps(listed, document["keyphrases"], document["language"])
             yield scores
+
+
+def score_vocabulary(
+    tagger: KeyphraseGenerationPipeline, documents: Dataset, known: Container[str], protocol: Protocol
+) -> Iterator[Scores]:
+    """As in Annif, subjects that are not `known` to the vocabulary do not count."""
+    subjects = documents["subjects"] if "subjects" in documents.column_names else []
+    golds = [{one for one in own or () if one in known} for own in subjects]
+    if not any(golds):
+        raise UsageError("No document has `subjects` that are ids of the vocabulary.")
+    for found, gold in zip(tagger(iter(documents), top_k=max(protocol.k)), golds, strict=True):
+        yield score_subjects([subject["id"] for subject in found], gold, protocol.k)
 
 
 def score_predictions(predictions: Mapping[str, list[str]], documents: Dataset, protocol: Protocol) -> Iterator[Scores]:
@@ -69,4 +83,5 @@ def _as_string(document: Mapping[str, str]) -> str:
 
 
 def _score(document: Mapping[str, Any], found: list[str], protocol: Protocol, mixed: list[str] | None = None) -> Scores:
-    return score_document(found, document["keyphrases"], document["title"], document["abstract"], protocol, mixed)
+    text = as_document(document)
+    return score_document(found, document["keyphrases"], text.title, text.body, protocol, mixed, text.find_language())

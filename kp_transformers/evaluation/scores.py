@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from statistics import fmean
 
+from ..modeling.text.languages import ENGLISH
 from .protocol import Protocol, Stems, distinct_stems, is_within, stems
 
 ALPHA = 0.5
@@ -19,10 +20,11 @@ def score_document(
     abstract: str,
     protocol: Protocol,
     mixed: Sequence[str] | None = None,
+    language: str = ENGLISH,
 ) -> Scores:
     """Only the measures that apply to this document. `mixed` is the list that a user gets, if that is another."""
-    text = (*stems(title), "|", *stems(abstract))  # no phrase runs from the title into the abstract
-    predicted, gold = distinct_stems(predictions), distinct_stems(references)
+    text = (*stems(title, language), "|", *stems(abstract, language))  # no phrase runs from one into the other
+    predicted, gold = distinct_stems(predictions, language), distinct_stems(references, language)
     present, absent = _split(predicted, text, protocol.drop_substrings)
     present_gold, absent_gold = _split(gold, text, drop_substrings=False)
 
@@ -36,17 +38,33 @@ def score_document(
             scores[f"absent_recall@{k}"] = _ratio(len(set(absent[:k]) & set(absent_gold)), len(absent_gold))
             scores[f"absent_ndcg@{k}"] = alpha_ndcg(absent, absent_gold, k, protocol.ideal)
     if gold or protocol.count_empty:
-        top_ten = (predicted if mixed is None else distinct_stems(mixed))[:10]
+        top_ten = (predicted if mixed is None else distinct_stems(mixed, language))[:10]
         scores |= _precision_recall_f1("mixed", "10", top_ten, gold, 10, protocol)
     return scores
 
 
-def calibration_gaps(phrases: Sequence[tuple[str, float]], references: Sequence[str]) -> Scores:
+def calibration_gaps(
+    phrases: Sequence[tuple[str, float]], references: Sequence[str], language: str = ENGLISH
+) -> Scores:
     """For phrases and their confidences: how many there are, and in each bin the confidence less the hits."""
-    gold, gaps = set(distinct_stems(references)), [0.0] * _BINS
+    gold, gaps = set(distinct_stems(references, language)), [0.0] * _BINS
     for phrase, confidence in phrases:
-        gaps[min(int(confidence * _BINS), _BINS - 1)] += confidence - (stems(phrase) in gold)
+        gaps[min(int(confidence * _BINS), _BINS - 1)] += confidence - (stems(phrase, language) in gold)
     return {"listed": len(phrases)} | {f"gap {place}": gap for place, gap in enumerate(gaps)}
+
+
+def score_subjects(found: Sequence[str], gold: Collection[str], cutoffs: Sequence[int]) -> Scores:
+    """By id, as Annif scores them: precision divides by the subjects given, and nDCG's ideal is cut off too."""
+    scores = {}
+    for k in cutoffs if gold else ():
+        hits = [one in gold for one in found[:k]]
+        precision, recall = _ratio(sum(hits), len(hits)), sum(hits) / len(gold)
+        gain, ideal = (
+            sum(hit / math.log2(rank) for rank, hit in enumerate(row[:k], 2)) for row in (hits, [1] * len(gold))
+        )
+        values = {"precision": precision, "recall": recall, "f1": _f1(precision, recall), "ndcg": gain / ideal}
+        scores |= {f"subject_{name}@{k}": value for name, value in values.items()}
+    return scores
 
 
 def average(documents: Iterable[Scores], protocol: Protocol) -> Scores:

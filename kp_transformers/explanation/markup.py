@@ -44,10 +44,12 @@ def wrap_page(body: str, title: str) -> str:
 
 def render(text: str, title_end: int, phrases: Sequence[Keyphrase], reasons: Sequence[Reason]) -> str:
     spans = _merged(span for phrase in phrases for span in phrase["spans"])
-    title = f'<p class="title">{_marked(text, 0, title_end, spans)}</p>' if title_end else ""
+    title = f'<p class="title" dir="auto">{_marked(text, 0, title_end, spans)}</p>' if title_end else ""
     body = _marked(text, title_end + bool(title_end), len(text), spans)
     absent = "".join(
-        f'<span class="chip">{escape(phrase["keyphrase"])}</span>' for phrase in phrases if not phrase["present"]
+        f'<span class="chip" dir="auto">{escape(phrase["keyphrase"])}</span>'
+        for phrase in phrases
+        if not phrase["present"]
     )
     details = "".join(
         _details(phrase, reason, is_open=place == min(1, len(phrases) - 1))
@@ -55,7 +57,7 @@ def render(text: str, title_end: int, phrases: Sequence[Keyphrase], reasons: Seq
     )
     looks = _legend(reasons) + details if details else "<p>It found no keyphrases.</p>"
     return (
-        f'<style>{_STYLE}</style><div class="kp">{title}<p>{body}</p>'
+        f'<style>{_STYLE}</style><div class="kp">{title}<p dir="auto">{body}</p>'
         '<p class="legend">The keyphrases that the text has are underlined.</p>'
         f"<h2>Keyphrases that are not in the text</h2><p>{absent or 'None.'}</p>"
         f"<h2>Where the model looked</h2>{looks}</div>"
@@ -113,7 +115,9 @@ def _details(phrase: Keyphrase, reason: Reason, is_open: bool) -> str:
     facts = ["present" if phrase["present"] else "absent", f"score {phrase['score']:.3f}"]
     if (confidence := phrase["confidence"]) is not None:
         facts.append(f"confidence {confidence:.0%}")
-    summary = f"<summary>{escape(phrase['keyphrase'])}<small>{' · '.join(facts)}</small></summary>"
+    if "id" in phrase:
+        facts.append(escape(phrase["id"]))  # type: ignore[typeddict-item]
+    summary = f"<summary><bdi>{escape(phrase['keyphrase'])}</bdi><small>{' · '.join(facts)}</small></summary>"
     return f"<details{' open' * is_open}>{summary}{''.join(parts)}</details>"
 
 
@@ -132,7 +136,7 @@ def _shaded(window: Passage, weights: list[float], colour: str) -> str:
         position = end
     share = sum(weights[place] for place in shaded) / (sum(weights) or 1)
     remark = f"The shaded words have {share:.0%} of it." if shaded else "No word stands out."
-    return f'<p>{"".join(parts)}</p><p class="legend">{remark}</p>'
+    return f'<p dir="auto">{"".join(parts)}</p><p class="legend">{remark}</p>'
 
 
 def _tinted(text: str, weight: float, peak: float, colour: str) -> str:

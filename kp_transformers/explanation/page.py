@@ -8,7 +8,7 @@ from typing import Any
 from transformers import PreTrainedModel
 
 from ..files import replacing
-from ..loading import SHIPPED, Name, load_pipeline
+from ..loading import Name, load_pipeline
 from ..modeling.keyphrase.modeling import KeyphraseModel
 from ..modeling.keyphrase.tagging import inference
 from ..modeling.pipeline import KeyphraseGenerationPipeline
@@ -17,6 +17,7 @@ from ..modeling.ranking.selection import Keyphrase
 from ..modeling.ranking.settings import DecodingSettings
 from ..modeling.text.documents import as_document
 from ..modeling.text.passage import Passage
+from ..modeling.text.words import LONGEST_PHRASE
 from .markup import Reason, render, wrap_page
 
 
@@ -35,23 +36,24 @@ class Explanation(str):
 
 def explain(
     document: str | Mapping[str, Any],
-    model: Name | KeyphraseModel | KeyphraseGenerationPipeline = SHIPPED[0],
+    model: Name | KeyphraseModel | KeyphraseGenerationPipeline | None = None,
     **arguments: Any,
 ) -> Explanation:
     """The text with its keyphrases marked, the absent ones, and the model's attention for each.
 
     Args:
-        model: a shipped name, a folder, a Hub id, a model or a pipeline.
+        model: a shipped name, a folder, a Hub id, a model or a pipeline; by default the one for its language.
         arguments: those of the pipeline.
     """
-    tagger: Any = load_pipeline(model) if isinstance(model, str | os.PathLike) else model
+    tagger: Any = load_pipeline(model) if isinstance(model, str | os.PathLike | None) else model
     if isinstance(model, PreTrainedModel):
         tagger = KeyphraseGenerationPipeline(model, device=model.device)
     parsed = as_document(document)
-    settings = tagger.settings(**arguments)
-    passage = Passage.read(tagger.model.lexicon.analyzer, parsed.body, parsed.title)
+    settings = tagger.settings(**{name: value for name, value in arguments.items() if name != "vocabulary"})
+    analyzer = tagger.analyzer_for(parsed, settings)
+    passage = Passage.read(analyzer, parsed.body, parsed.title, analyzer.language)
     phrases = tagger(document, **arguments)
-    reasons = _reasons(tagger.model, passage, phrases, settings.given + parsed.given)
+    reasons = _reasons(tagger.model_for(parsed, settings), passage, phrases, settings.given + parsed.given)
     return Explanation(
         wrap_page(render(passage.text, len(parsed.title), phrases, reasons), parsed.title or "Keyphrases")
     )
@@ -64,7 +66,7 @@ def _reasons(model: KeyphraseModel, passage: Passage, phrases: list[Keyphrase], 
         next(window for window in windows if not phrase["spans"] or phrase["spans"][0][0] < window.offsets[-1, 1])
         for phrase in phrases
     ]
-    words = [passage.analyzer.phrase_words(phrase["keyphrase"]) for phrase in phrases]
+    words = [passage.analyzer.phrase_words(phrase["keyphrase"])[:LONGEST_PHRASE] for phrase in phrases]
     spaces = {window: SearchSpace(window, model.lexicon, DecodingSettings(), given) for window in set(homes)}
     with inference(model):
         attention = {window: model.attention(space, words) for window, space in spaces.items()}

@@ -11,7 +11,7 @@ from .columns import DETAILS, Chosen, choose_columns, find_column, missing_colum
 from .file import File
 
 logger = logging.getLogger(__name__)
-Result = dict[str, Any]  # `id`, `keyphrases`, and for a bad row `error`
+Result = dict[str, Any]  # `id`, `keyphrases`, with a vocabulary `subjects`, and for a bad row `error`
 
 
 class Row(NamedTuple):
@@ -46,10 +46,12 @@ class Input:
     write_back_suffixes: ClassVar[tuple[str, ...]] = ()  # for `write_back`
     is_stream: ClassVar[bool] = True  # and so read anew each time; other files are slow to parse, and are kept
     is_table: ClassVar[bool] = True  # and so can take a new column
+    id_field: ClassVar[str] = "subjects"  # takes subjects' ids in a format that is no table
 
     def __init__(self, file: File) -> None:
         self.file, self.name, self.options = file, file.name, file.options
         self.separator = file.options.separator
+        self.is_quiet = False  # about which columns it reads
         self._said: set[str] = set()
 
     @classmethod
@@ -113,9 +115,10 @@ class Input:
 
     def _columns(self, header: Sequence[str]) -> Chosen:
         columns = choose_columns(header, self.options.columns)
-        hidden = (*DETAILS, "" if self.options.labelled else "keyphrases")
+        hidden = (*DETAILS, "subjects", "" if self.options.labelled else "keyphrases")
         used = [f"{role} from {' or '.join(map(repr, names))}" for role, names in columns.items() if role not in hidden]
-        self._say(logging.INFO, ", ".join(used))
+        if not self.is_quiet:
+            self._say(logging.INFO, ", ".join(used))
         return columns
 
     def _say(self, level: int, message: str) -> None:

@@ -74,7 +74,9 @@ class Bibliography(Input):
             record: Record = row.raw
             if record.opens_file and place:  # files are joined, and the last may lack its line end and an empty line
                 text.write(line_ending(record.text) * 2)
-            text.write(self.with_keywords(record, *changes.popitem()) if changes else record.text)
+            for field, values in changes.items():
+                record = record._replace(text=self.with_keywords(record, field, values))
+            text.write(record.text)
 
     @functools.cached_property
     def _chosen(self) -> Chosen:

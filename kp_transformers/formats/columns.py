@@ -16,6 +16,7 @@ DETAILS = ("year", "journal", "doi", "language")  # of a document; each is None 
 _YEAR = regex.compile(
     r"(?<!\d)(?:1[5-9]|20|^1[,. ][5-9](?=\d\d$)|^2[,. ]0(?=\d\d$))\d\d(?=\D|$|[01]\d[0-3]\d\b)"
 )  # a spreadsheet writes 2,019
+_URI = regex.compile(r"<([^<>\s]+)>")  # as Annif writes subjects
 _DOI = regex.compile(r"\b10\.\d{4,9}/\S+")
 
 
@@ -53,7 +54,7 @@ def missing_columns(header: Sequence[str], named: Columns, labelled: bool = Fals
 
 
 def read_document(values: Mapping[str, Any], columns: Chosen, separator: str) -> dict[str, Any]:
-    """A row as `id`, `title`, `abstract`, `keyphrases`, `given` and the details. Without an id, it is None."""
+    """A row as `id`, `title`, `abstract`, `keyphrases`, `given`, `subjects` and details. Without an id, it is None."""
 
     def cells(role: str) -> dict[str, Any]:
         return {name: cell for name in columns.get(role, ()) if not is_missing(cell := values.get(name)) and cell != ""}
@@ -80,6 +81,7 @@ def read_document(values: Mapping[str, Any], columns: Chosen, separator: str) ->
         "journal": detail("journal"),
         "doi": doi[0] if doi else None,
         "language": detail("language"),
+        "subjects": [one for cell in labels("subjects") for one in _URI.findall(cell) or [cell]] or None,
     }
 
 

@@ -126,7 +126,9 @@ class Delimited(Input):
         writer = csv.writer(text, delimiter="\t" if output.suffix == ".tsv" else ",")
         writer.writerow(output.columns)
         for result in results:
-            cells = result | {"keyphrases": "; ".join(split_labels(result["keyphrases"]))}
+            cells = result | {
+                name: "; ".join(split_labels(cell)) for name, cell in result.items() if type(cell) is list
+            }
             writer.writerow(as_text_cell(cells.get(name, "")) for name in output.columns)
 
     def write_back(self, edits: Edits, output: Output) -> None:

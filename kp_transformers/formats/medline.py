@@ -13,6 +13,7 @@ class Medline(Tagged):
     format = "nbib"
     suffixes = (".nbib",)
     write_back_suffixes = (".nbib", ".txt", "")
+    id_field = "GN"
     opening = r"PMID- ?\d"
     first_line = regex.compile(opening)
     fields = {

@@ -43,7 +43,9 @@ class Parquet(Input):
         kinds |= {kind | None: arrow for kind, arrow in kinds.items()} | {
             list[list[int]]: pa.list_(pa.list_(pa.int64()))
         }
-        kinds[list] = pa.list_(pa.struct({name: kinds[hint] for name, hint in get_type_hints(Keyphrase).items()}))
+        fields = get_type_hints(Keyphrase) | ({"id": str} if "subjects" in output.columns else {})
+        kinds |= {list: pa.list_(pa.struct({name: kinds[hint] for name, hint in fields.items()}))}
+        kinds |= {list[str]: pa.list_(pa.string())}
         schema = pa.schema({name: kinds[kind] for name, kind in output.columns.items()})
         rows = (result | {"id": output.columns["id"](result["id"])} for result in results)
         with pyarrow.parquet.ParquetWriter(output.file, schema) as writer:

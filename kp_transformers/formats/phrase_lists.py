@@ -6,7 +6,6 @@ import os
 from pathlib import Path
 
 import regex
-import webencodings
 
 from ..modeling.text.errors import UsageError
 from .file import File
@@ -19,7 +18,7 @@ _LIST_SUFFIXES = (".txt", ".text", ".csv", ".tsv", ".tab", ".lst", ".list", ".da
 def read_phrase_list(name: str, value: str) -> list[str]:
     """For the argument `name`: phrases divided by `;`, or a file with one phrase a line."""
     if os.path.exists(value) and not os.path.isdir(value):
-        value = _read(name, File(Path(value)))
+        value = "\n".join(read_lines(name, File(Path(value))))
     elif ";" not in value:
         in_folder = regex.match(r"[.~]{0,2}[/\\]|\w:\\", value) or os.path.isdir(os.path.dirname(value))
         if in_folder or File(Path(value)).suffix in (*_LIST_SUFFIXES, *KNOWN_SUFFIXES):
@@ -29,12 +28,11 @@ def read_phrase_list(name: str, value: str) -> list[str]:
     return [phrase.strip() for line in value.splitlines() for phrase in line.split(";") if phrase.strip()]
 
 
-def _read(name: str, file: File) -> str:
-    advice = "Give a text file with one phrase a line."
+def read_lines(name: str, file: File, advice: str = "Give a text file with one phrase a line.") -> list[str]:
     if file.suffix in KNOWN_SUFFIXES and file.suffix not in (*_LIST_SUFFIXES, ".md"):
         raise UsageError(f"`{name}`: {file.name} is no list of phrases. {advice}")
     try:
-        lines = [line.strip() for line in webencodings.decode(file.read_bytes(), "utf-8", "strict")[0].splitlines()]
+        lines = [line.strip() for line in file.read_bytes().decode(file.encoding).lstrip("\ufeff").splitlines()]
     except UnicodeError as error:
         raise UsageError(f"`{name}`: {file.name} is not UTF-8 text. Save it as UTF-8.") from error
     lines = list(filter(None, lines))
@@ -46,4 +44,4 @@ def _read(name: str, file: File) -> str:
             raise UsageError(f"`{name}`: {file.name} has several columns, divided by {delimiter!r}. {advice}")
     if not lines and name == "candidates":
         raise UsageError(f"`{name}`: {file.name} is empty. {advice}")
-    return "\n".join(regex.sub(r'^"(.*)",*$|,+$', r"\1", line) if is_table else line for line in lines)
+    return [regex.sub(r'^"(.*)",*$|,+$', r"\1", line) if is_table else line for line in lines]

@@ -13,6 +13,7 @@ class Ris(Tagged):
     format = "ris"
     suffixes = (".ris",)
     write_back_suffixes = (".ris", ".txt", "")
+    id_field = "N1"
     opening = r"TY {1,2}- ?\w"
     first_line, last_line = regex.compile(r"\s*TY {1,2}-"), regex.compile(r"\s*ER(?: {1,2}-|\s*$)")
     fields = {

@@ -41,7 +41,8 @@ class Text(Input):
             for phrase in result["keyphrases"]:
                 kind = "present" if phrase["present"] else "absent "
                 confidence = "" if phrase.get("confidence") is None else f"  {phrase['confidence']:4.0%}"
-                lines.append(f"  {phrase['score']:.3f}{confidence}  {kind}  {phrase['keyphrase']}")
+                subject = f"  <{phrase['id']}>" if "id" in phrase else ""
+                lines.append(f"  {phrase['score']:.3f}{confidence}  {kind}  {phrase['keyphrase']}{subject}")
             output.file.writelines(regex.sub(r"\p{Cc}", " ", line).encode(errors="replace") + b"\n" for line in lines)
             output.file.flush()
 

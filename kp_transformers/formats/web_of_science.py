@@ -14,6 +14,7 @@ class WebOfScience(Tagged):
     format = "wos"
     suffixes = (".ciw", ".isi")
     write_back_suffixes = (*suffixes, ".txt", "")
+    id_field = "SJ"
     opening = r"PT [A-Z]\w* *[\r\n]+[A-Z][A-Z0-9] "
     first_line, last_line = regex.compile(r"PT \w"), regex.compile(r"ER\s*$")
     fields = {

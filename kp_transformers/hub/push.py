@@ -1,10 +1,12 @@
 """Uploading a saved checkpoint."""
 
+import contextlib
 import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from huggingface_hub import HfApi, ModelCard, get_token
+from huggingface_hub import HfApi, ModelCard, RepoUrl, get_token
 from huggingface_hub.errors import HfHubHTTPError
 
 from ..loading import Name, checkpoint, load_model
@@ -20,37 +22,42 @@ def push(name: Name, repo_id: str, private: bool = False, license: str | None = 
     source = Path(checkpoint(name))
     if not (source / "config.json").is_file():
         raise FileNotFoundError(f"{name} is not a checkpoint's folder: it has no config.json.")
-    if not get_token():
-        raise OSError("There is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN to one with write access.")
-    model = load_model(source)
-    if license:
-        model.config.card = (model.config.card or {}) | {"license": license}
-    api = HfApi()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+        folder, model = Path(scratch), load_model(source)
+        if license:
+            model.config.card = (model.config.card or {}) | {"license": license}
         model.save_pretrained(folder)
         if (source / _WEIGHTS).is_file():
             shutil.copyfile(source / _WEIGHTS, folder / _WEIGHTS)  # which may be in half precision
-        try:
-            if private and api.repo_exists(repo_id) and not api.model_info(repo_id).private:
-                raise OSError(f"{repo_id} exists and is public, so nothing was pushed. Make it private first.")
-            url = api.create_repo(repo_id, private=private or None, exist_ok=True)
+        with uploading(repo_id, private) as (api, url):
             card = build_card(model.config, url.repo_id)
             on_hub = ModelCard.load(url.repo_id) if api.file_exists(url.repo_id, CARD_FILE) else None
             for earlier in filter(None, (read_card(source), on_hub)):
                 card = merge_cards(card, earlier)
             card.save(folder / CARD_FILE)
             api.upload_folder(repo_id=url.repo_id, folder_path=folder, commit_message="Upload model")
-        except HfHubHTTPError as error:
-            cause = error.server_message or error.response.reason_phrase
-            hint = " Check that the token may write there." if error.response.status_code in (401, 403) else ""
-            raise OSError(
-                f"The Hub refused the push to {repo_id} ({error.response.status_code}: {cause}).{hint}"
-            ) from error
-        except OSError:
-            raise
-        except ValueError as error:  # such as an id or a licence that the Hub does not take
-            raise UsageError(f"Nothing was pushed to {repo_id}. {error}") from error
-        except Exception as error:  # a transport error, whose class depends on the client's version
-            raise OSError(f"The Hub at {api.endpoint} cannot be reached: {error}") from error
     return str(url)
+
+
+@contextlib.contextmanager
+def uploading(repo_id: str, private: bool) -> Iterator[tuple[HfApi, RepoUrl]]:
+    """Makes the repository, and turns the client's errors into messages that name the cause."""
+    if not get_token():
+        raise OSError("There is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN to one with write access.")
+    api = HfApi()
+    try:
+        if private and api.repo_exists(repo_id) and not api.model_info(repo_id).private:
+            raise OSError(f"{repo_id} exists and is public, so nothing was pushed. Make it private first.")
+        yield api, api.create_repo(repo_id, private=private or None, exist_ok=True)
+    except HfHubHTTPError as error:
+        cause = error.server_message or error.response.reason_phrase
+        hint = " Check that the token may write there." if error.response.status_code in (401, 403) else ""
+        raise OSError(
+            f"The Hub refused the push to {repo_id} ({error.response.status_code}: {cause}).{hint}"
+        ) from error
+    except OSError:
+        raise
+    except ValueError as error:  # such as an id or a licence that the Hub does not take
+        raise UsageError(f"Nothing was pushed to {repo_id}. {error}") from error
+    except Exception as error:  # a transport error, whose class depends on the client's version
+        raise OSError(f"The Hub at {api.endpoint} cannot be reached: {error}") from error

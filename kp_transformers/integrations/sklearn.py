@@ -77,7 +77,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
         check_value("values", self.values, Values, low=0)
         # A lowest confidence of 0 also refuses a checkpoint that has none.
         needs = {"kind": "present"} if self.values == "count" else {"min_confidence": 0}
-        inputs = [{"title": title, "abstract": body, "given": given} for title, body, given in documents]
+        inputs = [document._asdict() for document in documents]
         return _pipeline(self.model)(inputs, **needs | {"top_k": self.top_k} | (self.arguments or {}))
 
     def _learn(self, found: list[list[Keyphrase]]) -> None:
@@ -93,10 +93,11 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
 
     def _counts(self, documents: list[Document]) -> scipy.sparse.csr_matrix:
         analyzer = _pipeline(self.model).model.lexicon.analyzer
-        columns, rows = HashIndex(hash_phrases(map(analyzer.phrase_words, self.vocabulary_))), []
+        language, rows = (self.arguments or {}).get("language"), []
+        columns = functools.cache(lambda own: HashIndex(hash_phrases(map(own.phrase_words, self.vocabulary_))))
         for document in documents:
-            spans = Spans(Passage.read(analyzer, document.body, document.title))
-            found = columns.find(spans.hashes[spans.whole], missing=-1)
+            spans = Spans(Passage.read(analyzer, document.body, document.title, language or document.language))
+            found = columns(spans.passage.analyzer).find(spans.hashes[spans.whole], missing=-1)
             rows.append(Counter(found[found >= 0].tolist()))
         return self._matrix(rows, np.int64)
 

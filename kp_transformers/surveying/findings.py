@@ -21,11 +21,11 @@ class Findings:
         papers: Sequence[Paper],
         duplicates: int,
         keyphrases: Sequence[Phrases],
-        analyzer: Analyzer,
+        analyzers: Sequence[Analyzer],
         settings: SurveySettings,
     ) -> None:
         self.papers, self.duplicates, self.settings = papers, duplicates, settings
-        self.terms = find_terms(Mentions(papers, keyphrases, analyzer), settings)
+        self.terms = find_terms(Mentions(papers, keyphrases, analyzers), settings)
         self.themes = find_themes(self.terms, settings.min_documents, settings.resolution)
         self.term_themes = {term: place for place, theme in enumerate(self.themes) for term in theme.terms}
         self.paper_themes = {paper: place for place, theme in enumerate(self.themes) for paper in theme.papers}

@@ -19,28 +19,34 @@ _EXTENSIONS = ((0, 1), (0, 2), (1, 0), (2, 0), (1, 1))  # words before and after
 
 
 class Mentions:
-    """Phrases are numbered by key.
+    """Phrases are numbered by key. `analyzers` are those of the papers' languages.
 
     Attributes:
         spellings: how often each phrase was spelled in each way.
         chosen: for each paper, its keyphrases in order.
         tagged, mentioned: [papers, phrases], 1 where it is a keyphrase, and how often the text has it.
         inside: [phrases, phrases], how often one occurs as a part of another.
+        is_controlled: the phrases are a vocabulary's subjects, which have no variants and count only where assigned.
         expansions: for the key of each acronym, how many papers define it as each phrase.
     """
 
-    def __init__(self, papers: Sequence[Paper], keyphrases: Sequence[Phrases], analyzer: Analyzer) -> None:
-        self.analyzer = analyzer
+    def __init__(self, papers: Sequence[Paper], keyphrases: Sequence[Phrases], analyzers: Sequence[Analyzer]) -> None:
+        self.is_controlled = any("id" in phrase for own in keyphrases for phrase in own)
+        self.analyzers = list(dict.fromkeys(analyzers))
         self.numbers: dict[Key, int] = {}
         self.spellings: list[Counter[str]] = []
         self.chosen = [[self._number(phrase["key"], phrase["keyphrase"]) for phrase in own] for own in keyphrases]
         self.keys = list(self.numbers)
-        self.words = [analyzer.phrase_words(counts.most_common(1)[0][0]) for counts in self.spellings]
+        read_by = {number: analyzer for own, analyzer in zip(self.chosen, analyzers, strict=True) for number in own}
+        self.words = [
+            read_by[number].phrase_words(uses.most_common(1)[0][0]) for number, uses in enumerate(self.spellings)
+        ]
+        self.identities = [read_by[number].identities(words) for number, words in enumerate(self.words)]
         self.tagged = incidence(self.chosen, len(self.keys))
         self.expansions: dict[str, Counter[Key]] = {}
 
-        self._index = HashIndex(hash_phrases(self.words))
-        found = [self._read(paper) for paper in papers]
+        self._index = HashIndex(hash_phrases([] if self.is_controlled else self.words))
+        found = list(map(self._read, papers, analyzers))
         self.mentioned = incidence([phrases for phrases, _ in found], len(self.keys))
         pairs = np.concatenate([pairs for _, pairs in found], axis=1)
         self.inside = sparse.csr_array((np.ones(pairs.shape[1], np.int32), pairs), shape=(len(self.keys),) * 2)
@@ -52,9 +58,9 @@ class Mentions:
         self.spellings[number][spelling] += 1
         return number
 
-    def _read(self, paper: Paper) -> tuple[np.ndarray, np.ndarray]:
+    def _read(self, paper: Paper, analyzer: Analyzer) -> tuple[np.ndarray, np.ndarray]:
         """The phrase of each occurrence, and [2, pairs] of a phrase and a longer one around it."""
-        spans = Spans(Passage.read(self.analyzer, paper.abstract[:_OPENING], paper.title[:_OPENING]))
+        spans = Spans(Passage.read(analyzer, paper.abstract[:_OPENING], paper.title[:_OPENING], analyzer.language))
         for definition in spans.definitions:
             acronym, expansion = definition.words(spans.passage)
             self.expansions.setdefault(acronym.key, Counter())[tuple(word.key for word in expansion)] += 1

@@ -11,7 +11,7 @@ from ..modeling.text.markup import strip_html
 from ..modeling.text.plain_text import PlainText
 
 _TELLING_TITLE = 30  # letters; many papers are called "Editorial" or "Reply to the comments"
-_WORD = regex.compile(r"[\p{L}\p{N}]+")
+_WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
 
 
 @dataclass
@@ -22,6 +22,7 @@ class Paper:
     year: int | None = None
     journal: str | None = None
     doi: str | None = None
+    language: str | None = None
 
     def complete_with(self, other: "Paper") -> None:
         self.abstract = max(self.abstract, other.abstract, key=len)

@@ -39,7 +39,7 @@ def find_terms(mentions: Mentions, settings: SurveySettings) -> Terms:
     excluded = {
         number
         for number, group in enumerate(variants.groups if unwanted else ())
-        if any(unwanted & mentions.analyzer.identities(mentions.words[phrase]) for phrase in group)
+        if any(unwanted & mentions.identities[phrase] for phrase in group)
     }
     is_term = (documents >= settings.min_documents) & (chosen >= settings.min_keyphrase_share * documents)
     is_term &= chosen >= min(settings.min_documents, 1 + (has.shape[0] >= _MANY_PAPERS))
@@ -58,7 +58,7 @@ def find_terms(mentions: Mentions, settings: SurveySettings) -> Terms:
 
 
 def _identities(mentions: Mentions, phrase: str) -> set[str]:
-    return mentions.analyzer.identities(mentions.analyzer.phrase_words(phrase))
+    return {form for analyzer in mentions.analyzers for form in analyzer.identities(analyzer.phrase_words(phrase))}
 
 
 def _other_spellings(mentions: Mentions, variants: Variants, group: int) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from networkx.utils import UnionFind
 
+from ..modeling.text.english_1 import stem
 from ..modeling.text.words import Trait
 from .mentions import Key, Mentions
 
@@ -24,7 +25,7 @@ class Variants:
         self.fragments = dict(self._fragments())
         sets = UnionFind(range(len(mentions.keys)))
         for rule in (self._spellings(), self._acronyms(), self._reworded(), self.fragments.items()):
-            for pair in rule:
+            for pair in () if mentions.is_controlled else rule:
                 sets.union(*pair)
         preferred = {}
         for variant, name in synonyms.items():
@@ -38,13 +39,14 @@ class Variants:
         ]
 
     def _find(self, text: str) -> int | None:
-        return self.mentions.numbers.get(tuple(self.mentions.analyzer.phrase_key(text).split()))
+        keys = (tuple(analyzer.phrase_key(text).split()) for analyzer in self.mentions.analyzers)
+        return next((self.mentions.numbers[key] for key in keys if key in self.mentions.numbers), None)
 
     def _spellings(self) -> Iterator[Pair]:
         """ "Metapopulation" and "meta-population"."""
         first: dict[str, int] = {}
-        for number, words in enumerate(self.mentions.words):
-            for identity in self.mentions.analyzer.identities(words):
+        for number, identities in enumerate(self.mentions.identities):
+            for identity in identities:
                 yield number, first.setdefault(identity, number)
 
     def _acronyms(self) -> Iterator[Pair]:
@@ -60,7 +62,7 @@ class Variants:
 
     def _reworded(self) -> Iterator[Pair]:
         numbers = self.mentions.numbers
-        empty_heads = set(self.mentions.analyzer.phrase_key(_EMPTY_HEADS).split())
+        empty_heads = set(map(stem, _EMPTY_HEADS.split()))
         for number, key in enumerate(self.mentions.keys):
             if "of" in key[1:-1]:  # "estimation of abundance"
                 place = key.index("of")

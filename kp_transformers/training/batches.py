@@ -9,6 +9,7 @@ import torch
 
 from ..modeling.inputs.padding import Tensors
 from ..modeling.keyphrase.builder import InputBuilder
+from ..modeling.text.other_language import AS_NEW
 from ..modeling.text.passage import Passage
 from .examples import Examples
 from .recipes import Recipe
@@ -52,24 +53,28 @@ class Batches(torch.utils.data.Dataset[Share]):
         return Share(self.builder.labelled(passages, keyphrases, self.training, floors), bool(mine) / len(batch))
 
     def _read(self, index: int, epoch: int) -> tuple[Passage, list[str], int]:
-        example = self.examples[index]
+        example, analyzer = self.examples[index], self.builder.lexicon.analyzer
         random = np.random.default_rng([self.recipe.seed, epoch, index])
         keyphrases = example["keyphrases"]
         if self.recipe.phrase_order == "shuffled":
             random.shuffle(keyphrases)
         if not self.training:
-            return Passage.read(self.builder.lexicon.analyzer, example["abstract"], example["title"]), keyphrases, 0
-        passage, is_unfamiliar = self._vary(example, random), random.random() < self.recipe.hide_counts
-        return passage, keyphrases, int(len(self.examples) ** random.uniform(*_HIDDEN_BELOW)) * is_unfamiliar
+            return Passage.read(analyzer, example["abstract"], example["title"], example["language"]), keyphrases, 0
+        title, body = self._vary(example, random)
+        is_unfamiliar = random.random() < self.recipe.hide_counts
+        floor = int(len(self.examples) ** random.uniform(*_HIDDEN_BELOW)) * is_unfamiliar
+        language = analyzer.for_document(example["title"], example["abstract"], example["language"]).language
+        language += AS_NEW * (random.random() < self.recipe.hide_language)
+        return Passage.read(analyzer, body, title, language), keyphrases, floor
 
-    def _vary(self, example: Mapping[str, Any], random: np.random.Generator) -> Passage:
+    def _vary(self, example: Mapping[str, Any], random: np.random.Generator) -> tuple[str, str]:
         """Users' text may lack a marked title, and benchmark text may lack case and hyphens."""
         title, body = example["title"], example["abstract"]
         if random.random() < self.recipe.lower_case:
             title, body = (text.lower().replace("-", " ") for text in (title, body))
         if title and random.random() < self.recipe.hide_title:
             title, body = "", title + random.choice([". ", ". ", " "]) + body
-        return Passage.read(self.builder.lexicon.analyzer, body, title)
+        return title, body
 
     def _draw(self, epoch: int) -> list[list[int]]:
         examples, size, random = self.examples, self.recipe.batch_size, np.random.default_rng([self.recipe.seed, epoch])

@@ -9,6 +9,8 @@ from ..loading import Name, load_model
 from ..modeling.keyphrase.modeling import KeyphraseModel
 from ..modeling.self_attn.modeling import SelfAttnKPForGeneration
 from ..modeling.text.errors import UsageError
+from .corpus import extend_lexicon, new_lexicon
+from .piece_table import reduce_pieces
 from .recipes import Recipe
 from .training_data import TrainingData
 from .warm_start import copy_weights
@@ -17,20 +19,28 @@ from .word_vectors import read_word_vectors, reduce_word_vectors
 
 def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
     config = AutoConfig.for_model(str(recipe.model_type), **recipe.config)
-    encoder, piece_tokenizer_json = None, ""
-    if recipe.encoder:
+    encoder, piece_table, piece_tokenizer_json = None, None, ""
+    if getattr(config, "piece_size", 0):
+        if not recipe.encoder:
+            raise UsageError("`piece_size` needs an `encoder`, whose pieces it reduces.")
+        piece_tokenizer_json, piece_table = reduce_pieces(recipe.encoder, recipe.max_pieces, config.piece_size)
+        config.num_pieces = len(piece_table)
+    elif recipe.encoder:
         encoder = _cut_encoder(recipe.encoder, recipe.encoder_layers)
         config.pretrained_encoder = encoder.config.to_diff_dict()
         piece_tokenizer_json = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer.to_str()
 
-    lexicon = data.corpus(data.analyzer(config.analyzer), config.window_size).new_lexicon(
-        data.tokenizer_json, piece_tokenizer_json, config.vocab_size, config.num_phrase_vectors, recipe.max_inventory
-    )
+    analyzer = data.analyzer(config.analyzer)
+    corpora = data.corpora(analyzer, config.window_size)
+    lexicon = new_lexicon(analyzer, corpora, data.tokenizer_json, piece_tokenizer_json, config.vocab_size)
+    lexicon = extend_lexicon(lexicon, corpora, config.num_phrase_vectors, recipe.max_inventory)
     config.fit_lexicon(len(lexicon.word_spellings), len(lexicon.common_phrases))
     model: KeyphraseModel = AutoModel.from_config(config)
     model.set_lexicon(lexicon)
     if encoder is not None:
         model.get_submodule("pretrained").load_state_dict(encoder.state_dict())
+    if piece_table is not None:
+        model.get_buffer("piece_table").copy_(piece_table)
     meanings = torch.zeros(config.vocab_size, 0)
     if recipe.word_vectors:
         meanings = read_word_vectors(recipe.word_vectors, lexicon.word_spellings)
@@ -46,9 +56,12 @@ def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
 
 def adapted_model(name: Name, recipe: Recipe, data: TrainingData) -> KeyphraseModel:
     model = load_model(name, **recipe.config)
-    corpus = data.corpus(model.lexicon.analyzer, model.config.window_size)
-    lexicon, promoted = corpus.promote_words(model.lexicon, model.config.writable_words)
-    model.adopt_lexicon(corpus.extend(lexicon, model.config.num_phrase_vectors), promoted)
+    corpora = data.corpora(model.lexicon.analyzer, model.config.window_size)
+    lexicon, promoted = model.lexicon, 0
+    for corpus in corpora:
+        lexicon, more = corpus.promote_words(lexicon, model.config.writable_words + promoted)
+        promoted += more
+    model.adopt_lexicon(extend_lexicon(lexicon, corpora, model.config.num_phrase_vectors), promoted)
     return model
 
 

@@ -9,7 +9,6 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from datasets import Dataset
 
 from ..evaluation.protocol import Protocol
@@ -17,11 +16,13 @@ from ..evaluation.scores import Scores, average, score_document
 from ..files import replacing
 from ..formats.labels import tidy_label
 from ..loading import load_model
+from ..modeling.inputs.window import Window
 from ..modeling.keyphrase.configuration import FORMAT_VERSION
 from ..modeling.keyphrase.modeling import KeyphraseModel
 from ..modeling.keyphrase.tagging import rank_documents
-from ..modeling.ranking.confidence import Calibration, ConfidenceNetwork
-from ..modeling.ranking.evidence import Columns, Evidence, gather_evidence
+from ..modeling.ranking.confidence import Calibration
+from ..modeling.ranking.evidence import gather_evidence
+from ..modeling.ranking.scores import Ranking
 from ..modeling.ranking.selection import RankedDocument, Selection
 from ..modeling.ranking.settings import DecodingSettings
 from ..modeling.ranking.similarity import Similarity
@@ -29,11 +30,13 @@ from ..modeling.text.analyzer import Phrases
 from ..modeling.text.documents import as_document
 from ..modeling.text.errors import UsageError
 from ..modeling.text.hashing import hash_phrases
+from ..modeling.text.languages import ENGLISH
+from ..modeling.text.other_language import AS_NEW
+from .confidence_fitting import fit_network
 
 logger = logging.getLogger(__name__)
 _MOST_DOCUMENTS = 2000  # of each validation set
 _EXCERPT_EVERY = 2  # documents
-_HIDDEN_UNITS = 8
 _RAMPS = (12, 24, 48)
 _BISECTIONS = 6
 _PROTOCOL = Protocol(k=(5,), absent_k=())
@@ -44,7 +47,6 @@ class Labelled(NamedTuple):
     document: dict[str, Any]
     gold: Phrases
     ranked: RankedDocument
-    evidence: Evidence
 
 
 def calibrate(folder: Path, valid: Sequence[Dataset], max_repeats: float | None = None) -> dict[str, Any]:
@@ -58,17 +60,21 @@ def calibrate(folder: Path, valid: Sequence[Dataset], max_repeats: float | None 
     model = load_model(folder.resolve())
     similarity = model.similarity()
     samples = list(map(_sample, valid))
-    sets = [_rank(model, rows, similarity) for rows in samples]
+    sets = [_rank(model, rows) for rows in samples]
     labelled = [one for documents in sets for one in documents]
     if not labelled:
         raise UsageError("No validation document has both text and keyphrases.")
-    excerpts = _excerpts([row for rows in samples for row in rows[::_EXCERPT_EVERY]])
-    saved = _fit_confidence(labelled + _rank(model, excerpts, similarity))
-    calibration = Calibration(saved)
+    rows = [one.document for one in labelled]
+    varied = _rank(model, _excerpts(rows[::_EXCERPT_EVERY]))
+    if model.lexicon.analyzer.is_multilingual:
+        varied += _rank(model, [row for row in rows if row["language"] != ENGLISH], AS_NEW)
+    saved = _fit_confidence(labelled + varied, similarity)
+    confidences = [Calibration(saved)(*_parts(documents), similarity) if documents else [] for documents in sets]
     fitted: dict[str, Any] = {"alike_cosine": _alike_cosine(labelled, similarity)}
-    fitted["min_absent_confidence"] = _thin_tenth([calibration(one.evidence) for one in labelled])
+    fitted["min_absent_confidence"] = _thin_tenth([row for part in confidences for row in part])
     if max_repeats is not None:
-        fitted |= _fit_diversity(sets, model.decoding_settings(**fitted), similarity, calibration, max_repeats)
+        present = [list(map(_present_only, *pair)) for pair in zip(sets, confidences, strict=True)]
+        fitted |= _fit_diversity(present, model.decoding_settings(**fitted), similarity, max_repeats)
     _update(folder / "generation_config.json", fitted)
     _update(folder / "config.json", {"calibration": saved, "format_version": FORMAT_VERSION})
     return fitted
@@ -88,51 +94,26 @@ def _excerpts(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return excerpts
 
 
-def _rank(model: KeyphraseModel, rows: list[dict[str, Any]], similarity: Similarity) -> list[Labelled]:
+def _rank(model: KeyphraseModel, rows: list[dict[str, Any]], language_suffix: str = "") -> list[Labelled]:
+    documents = [as_document(row) for row in rows]
+    documents = [one._replace(language=one.find_language() + language_suffix) for one in documents]
     labelled = []
-    for owner, ranked in rank_documents(model, list(map(as_document, rows)), model.decoding_settings()):
-        gold = model.lexicon.analyzer.distinct_phrases(list(map(tidy_label, rows[owner]["keyphrases"])))
-        labelled.append(Labelled(rows[owner], gold, ranked, gather_evidence(ranked.window, ranked.ranking, similarity)))
+    for finished in rank_documents(model, documents, model.decoding_settings()):
+        for owner, ranked in finished.items():
+            gold = ranked.window.passage.analyzer.distinct_phrases(list(map(tidy_label, rows[owner]["keyphrases"])))
+            labelled.append(Labelled(rows[owner] | {"language": documents[owner].language}, gold, ranked))
     return labelled
 
 
-def _fit_confidence(labelled: list[Labelled]) -> dict[str, Any]:
+def _parts(labelled: list[Labelled]) -> tuple[list[Window], list[Ranking]]:
+    return [one.ranked.window for one in labelled], [one.ranked.ranking for one in labelled]
+
+
+def _fit_confidence(labelled: list[Labelled], similarity: Similarity) -> dict[str, Any]:
     is_gold = np.concatenate([np.isin(one.ranked.ranking.hashes, hash_phrases(one.gold)) for one in labelled])
-    is_present = np.concatenate([one.evidence.is_present for one in labelled])
-    saved = {}
-    for kind, answers in (("present", is_gold[is_present]), ("absent", is_gold[~is_present])):
-        parts = [getattr(one.evidence, kind) for one in labelled]
-        columns = {name: np.concatenate([part[name] for part in parts]).astype(float) for name in parts[0]}
-        saved[kind] = fit_network(columns, answers).to_json()
-    return saved
-
-
-@torch.enable_grad()
-def fit_network(columns: Columns, answers: np.ndarray) -> ConfidenceNetwork:
-    """Each weight has a standard normal prior, so a few documents leave the confidence near the score."""
-    values = np.stack(list(columns.values()), axis=1) if len(answers) else np.zeros((1, len(columns)))
-    start = np.random.default_rng(0).normal(size=(len(columns) + 1, _HIDDEN_UNITS)) / 2
-    network = ConfidenceNetwork(
-        list(columns), values.min(0), values.max(0), start, np.zeros(len(start) + _HIDDEN_UNITS)
-    )
-    inputs, offsets, targets, hidden, output = (
-        torch.tensor(array, dtype=torch.float32)
-        for array in (network.inputs(columns), columns["log_score"], answers, network.hidden, network.output)
-    )
-    optimizer = torch.optim.LBFGS(
-        [hidden.requires_grad_(), output.requires_grad_()], max_iter=200, line_search_fn="strong_wolfe"
-    )
-
-    def loss() -> torch.Tensor:
-        optimizer.zero_grad()
-        logits = offsets + inputs @ output[: len(hidden)] + (inputs @ hidden).tanh() @ output[len(hidden) :]
-        total = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
-        total = total + (hidden.square().sum() + output.square().sum()) / 2
-        total.backward()
-        return total
-
-    optimizer.step(loss)
-    return network._replace(hidden=hidden.detach().double().numpy(), output=output.detach().double().numpy())
+    is_present, present, absent = gather_evidence(*_parts(labelled), similarity)
+    kinds = {"present": (present, is_gold[is_present]), "absent": (absent, is_gold[~is_present])}
+    return {kind: fit_network(*examples).to_json() for kind, examples in kinds.items()}
 
 
 def _alike_cosine(labelled: list[Labelled], similarity: Similarity) -> float:
@@ -149,14 +130,12 @@ def _thin_tenth(confidences: list[np.ndarray]) -> float:
 
 
 def _fit_diversity(
-    sets: list[list[Labelled]],
+    present: list[list[tuple[Labelled, np.ndarray]]],
     settings: DecodingSettings,
     similarity: Similarity,
-    calibration: Calibration,
     max_repeats: float,
 ) -> dict[str, Any]:
     """For each ramp, bisection finds the least diversity that meets the limit."""
-    present = [[_present_only(one, calibration) for one in documents] for documents in sets]
 
     def measure(**trial: Any) -> tuple[float, float]:
         tried = settings.update(**trial)
@@ -179,15 +158,16 @@ def _fit_diversity(
     return best
 
 
-def _present_only(one: Labelled, calibration: Calibration) -> tuple[Labelled, np.ndarray]:
-    ranking, kept = one.ranked.ranking, one.evidence.is_present
+def _present_only(one: Labelled, confidences: np.ndarray) -> tuple[Labelled, np.ndarray]:
+    ranking, kept = one.ranked.ranking, np.isin(one.ranked.ranking.hashes, one.ranked.window.spans.keys)
     ranked = one.ranked._replace(ranking=ranking._replace(hashes=ranking.hashes[kept], scores=ranking.scores[kept]))
-    return one._replace(ranked=ranked), calibration(one.evidence)[kept]
+    return one._replace(ranked=ranked), confidences[kept]
 
 
 def _score(one: Labelled, confidences: np.ndarray, settings: DecodingSettings, similarity: Similarity) -> Scores:
     found = [phrase["keyphrase"] for phrase in Selection(one.ranked, settings, similarity, confidences).choose()]
-    return score_document(found, one.document["keyphrases"], one.document["title"], one.document["abstract"], _PROTOCOL)
+    row = one.document
+    return score_document(found, row["keyphrases"], row["title"], row["abstract"], _PROTOCOL, language=row["language"])
 
 
 def _update(path: Path, changes: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +22,7 @@ MIN_DOCUMENTS = 6
 
 
 class Corpus:
-    """Builds or extends a lexicon from the counts of labelled documents."""
+    """The counts of labelled documents in one language, which extend a lexicon."""
 
     def __init__(
         self, analyzer: Analyzer, documents: Iterable[Mapping[str, Any]], window_size: int, processes: int = 1
@@ -32,52 +32,21 @@ class Corpus:
             analyzer, documents, window_size, processes
         )
 
-    def new_lexicon(
-        self,
-        tokenizer_json: str,
-        piece_tokenizer_json: str,
-        vocab_size: int,
-        num_phrase_vectors: int,
-        max_inventory: int | None = None,
-    ) -> Lexicon:
-        in_labels = self._label_words()
+    def words(self) -> tuple[Counter[str], Counter[str], dict[str, str]]:
+        """By stored key: each word's weight, its count in labels, and its spelling."""
+        in_labels, casing = self._label_words(), self._casing()
         # A label counts for several occurrences in a text, since labels are what a model must write.
         weights = self.text_spellings + Counter({text: 5 * count for text, count in in_labels.items()})
-        frequencies, label_frequencies = _by_key(self.analyzer, weights), _by_key(self.analyzer, in_labels)
-        keys = [key for key, _ in frequencies.most_common() if key != DIGIT][: vocab_size - len(SPECIAL_WORDS)]
-        keys.sort(key=lambda key: -label_frequencies[key])
         spellings: dict[str, str] = {}
         for text, _ in [*in_labels.most_common(), *self.text_spellings.most_common()]:
-            spellings.setdefault(self.analyzer.describe(text).key, text)
+            if (key := self._key(text)) not in spellings:
+                spellings[key] = _recase(text, casing)
+        return self._by_key(weights), self._by_key(in_labels), spellings
 
-        casing = self._casing()
-        empty = Lexicon(
-            analyzer=self.analyzer,
-            tokenizer_json=tokenizer_json,
-            piece_tokenizer_json=piece_tokenizer_json,
-            word_keys=[*SPECIAL_WORDS, *keys],
-            word_spellings=[*SPECIAL_WORDS, *(_recase(spellings[key], casing) for key in keys)],
-            phrases=[],
-            phrase_words=np.zeros((0, LONGEST_PHRASE), np.int32),
-            phrase_counts=np.zeros(0, np.int32),
-            common_phrases=np.zeros(0, np.int32),
-            count_hashes=self.hashes[:0],
-            counts=self.counts[:0],
-            min_documents=MIN_DOCUMENTS,
-        )
-        return self.extend(empty, num_phrase_vectors, max_inventory)
-
-    def extend(self, lexicon: Lexicon, num_phrase_vectors: int, most_added: int | None = None) -> Lexicon:
-        """Add these counts and keyphrases. Ids stay as they are, and the commonest phrases get vectors.
-
-        Keyphrases of fewer documents than some floor are left out, if that takes them down to `most_added`.
-        """
-        phrase_counts, spellings = self._phrases
-        if not phrase_counts:
-            raise UsageError(f"The training documents have no keyphrase of 1 to {LONGEST_PHRASE} words.")
-        ranked = phrase_counts.most_common()
-        floor = min(ranked[most_added][1] + 1, ranked[0][1]) if most_added and len(ranked) > most_added else 1
-        keys = [key for key, count in ranked if count >= floor]
+    def extend(self, lexicon: Lexicon, num_phrase_vectors: int, floor: int = 1) -> Lexicon:
+        """Add these counts, and the keyphrases of `floor` documents. Ids stay. The commonest get vectors."""
+        phrase_counts, spellings = self.phrases
+        keys = [key for key, count in phrase_counts.most_common() if count >= floor]
         ids = lexicon.phrase_ids(hash_phrases(self.analyzer.phrase_words(spellings[key]) for key in keys))
         new_keys = [key for key, entry in zip(keys, ids, strict=True) if entry < 0]
         ids[ids < 0] = len(lexicon.phrases) + np.arange(len(new_keys))
@@ -108,13 +77,9 @@ class Corpus:
     def promote_words(self, lexicon: Lexicon, writable_words: int) -> tuple[Lexicon, int]:
         """Move the words that recur in these labels among the vocabulary's first. Returns how many had to move."""
         in_labels, casing = self._label_words(), self._casing()
-        spellings = {
-            self.analyzer.describe(text).key: _recase(text, casing) for text, _ in reversed(in_labels.most_common())
-        }
+        spellings = {self._key(text): _recase(text, casing) for text, _ in reversed(in_labels.most_common())}
         writable = set(lexicon.word_keys[:writable_words])
-        promoted = [
-            key for key, count in _by_key(self.analyzer, in_labels).most_common() if count > 1 and key not in writable
-        ]
+        promoted = [key for key, count in self._by_key(in_labels).most_common() if count > 1 and key not in writable]
         spellings |= dict(zip(lexicon.word_keys, lexicon.word_spellings, strict=False))
 
         vocabulary = dict.fromkeys([*SPECIAL_WORDS, *promoted, *lexicon.word_keys[: len(lexicon.word_spellings)]])
@@ -124,7 +89,7 @@ class Corpus:
         return replace(lexicon, phrase_words=phrase_words, **changes), len(promoted)  # type: ignore[arg-type]
 
     @functools.cached_property
-    def _phrases(self) -> tuple[Counter[str], dict[str, str]]:
+    def phrases(self) -> tuple[Counter[str], dict[str, str]]:
         """By key, the count and the commonest spelling of each label that is fit for the inventory."""
         counts: Counter[str] = Counter()
         spellings: dict[str, str] = {}
@@ -135,7 +100,7 @@ class Corpus:
                 and any(word.is_content for word in words)
                 and self.analyzer.is_tidy(phrase)
             ):
-                key = " ".join(word.key for word in words)
+                key = " ".join(map(self.analyzer.stored_key, words))
                 counts[key] += count
                 spellings.setdefault(key, phrase)
         return counts, spellings
@@ -147,6 +112,15 @@ class Corpus:
                 counts[word.text] += count
         return counts
 
+    def _key(self, text: str) -> str:
+        return self.analyzer.stored_key(self.analyzer.describe(text))
+
+    def _by_key(self, spellings: Counter[str]) -> Counter[str]:
+        totals: Counter[str] = Counter()
+        for text, count in spellings.items():
+            totals[self._key(text)] += count
+        return totals
+
     def _casing(self) -> dict[str, str]:
         """How running text most often writes each word, by its lower-case form. Letters stay: "hepatitis A"."""
         return {text.lower(): text for text, _ in reversed(self.text_spellings.most_common()) if len(text) > 1}
@@ -157,8 +131,42 @@ def _recase(phrase: str, casing: dict[str, str]) -> str:
     return str(regex.sub(WORD, lambda word: casing.get(word[0].lower(), word[0]), phrase))
 
 
-def _by_key(analyzer: Analyzer, spellings: Counter[str]) -> Counter[str]:
-    totals: Counter[str] = Counter()
-    for text, count in spellings.items():
-        totals[analyzer.describe(text).key] += count
-    return totals
+def new_lexicon(
+    analyzer: Analyzer, corpora: Sequence[Corpus], tokenizer_json: str, piece_tokenizer_json: str, vocab_size: int
+) -> Lexicon:
+    """With a vocabulary, but as yet no keyphrases or counts."""
+    weights: Counter[str] = Counter()
+    in_labels: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    for corpus in corpora:
+        for total, part in zip((weights, in_labels, spellings), corpus.words(), strict=True):
+            total.update(part)  # type: ignore[attr-defined]
+    keys = [key for key, _ in weights.most_common() if key != DIGIT][: vocab_size - len(SPECIAL_WORDS)]
+    keys.sort(key=lambda key: -in_labels[key])
+    return Lexicon(
+        analyzer=analyzer,
+        tokenizer_json=tokenizer_json,
+        piece_tokenizer_json=piece_tokenizer_json,
+        word_keys=[*SPECIAL_WORDS, *keys],
+        word_spellings=[*SPECIAL_WORDS, *map(spellings.__getitem__, keys)],
+        phrases=[],
+        phrase_words=np.zeros((0, LONGEST_PHRASE), np.int32),
+        phrase_counts=np.zeros(0, np.int32),
+        common_phrases=np.zeros(0, np.int32),
+        count_hashes=corpora[0].hashes[:0],
+        counts=corpora[0].counts[:0],
+        min_documents=MIN_DOCUMENTS,
+    )
+
+
+def extend_lexicon(
+    lexicon: Lexicon, corpora: Sequence[Corpus], num_phrase_vectors: int, most_added: int | None = None
+) -> Lexicon:
+    """Keyphrases of fewer documents than some floor are left out, if that takes them down to `most_added`."""
+    counts = sorted((count for corpus in corpora for count in corpus.phrases[0].values()), reverse=True)
+    if not counts:
+        raise UsageError(f"The training documents have no keyphrase of 1 to {LONGEST_PHRASE} words.")
+    floor = min(counts[most_added] + 1, counts[0]) if most_added and len(counts) > most_added else 1
+    for corpus in corpora:
+        lexicon = corpus.extend(lexicon, num_phrase_vectors * corpus.phrases[0].total() // sum(counts), floor)
+    return lexicon

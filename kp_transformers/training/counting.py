@@ -72,7 +72,8 @@ def _count_chunk(documents: Documents, analyzer: Analyzer, window_size: int) -> 
     labels: Counter[str] = Counter()
     tables = []
     for document in documents:
-        passage = Passage.read(analyzer, document["abstract"], document["title"]).windows(window_size)[0]
+        passage = Passage.read(analyzer, document["abstract"], document["title"], analyzer.language)
+        passage = passage.windows(window_size)[0]
         words.update([word.text for word in passage.words[passage.title_length :]])
         labels.update({analyzer.phrase_key(phrase): phrase for phrase in document["keyphrases"]}.values())
         tables.append(_count(Spans(passage), document["keyphrases"]))

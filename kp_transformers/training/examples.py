@@ -1,5 +1,6 @@
 """Which documents a run trains on."""
 
+import functools
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 from datasets import Dataset
 
 from ..formats.labels import tidy_label
+from ..modeling.text.documents import as_document
+from ..modeling.text.languages import language_code
 
 _SHORTEST_ABSTRACT = 40  # letters; anything shorter, such as "No abstract available", identifies no document
 
@@ -41,18 +44,27 @@ class Examples:
             np.array(table, dtype=np.int64).reshape(-1, 5).T
         )
         self.fingerprint = digest.hexdigest()
-        self.num_documents = int((self._first_phrases == 0).sum())
+        self.rows: list[int] = self._rows[self._first_phrases == 0].tolist()
+        self.num_documents = len(self.rows)
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
-        document = _tidy(self.dataset[int(self._rows[index])])
+        original = self.dataset[int(self._rows[index])]
+        document = _tidy(original) | {"language": language_code(original.get("language"))}
         return document | {"keyphrases": document["keyphrases"][self._first_phrases[index] :][: self.max_phrases]}
 
-    def documents(self) -> Iterator[dict[str, Any]]:
-        """Each document once, with all its keyphrases."""
-        return map(_tidy, self.dataset.select(self._rows[self._first_phrases == 0], keep_in_memory=True))
+    def documents(self, rows: list[int] | None = None) -> Iterator[dict[str, Any]]:
+        """Each document once, or those of these rows, with all their keyphrases."""
+        return map(_tidy, self.dataset.select(self.rows if rows is None else rows, keep_in_memory=True))
+
+    @functools.cached_property
+    def rows_by_language(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, document in zip(self.rows, self.dataset.select(self.rows, keep_in_memory=True), strict=True):
+            rows.setdefault(as_document(document).find_language(), []).append(row)
+        return rows
 
 
 def _tidy(document: Mapping[str, Any]) -> dict[str, Any]:

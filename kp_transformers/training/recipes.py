@@ -13,6 +13,7 @@ from ..modeling.self_attn.configuration import SelfAttnKPConfig
 from ..modeling.text.errors import UsageError
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _POSITIVE = (
     "batch_size",
     "epochs",
@@ -24,6 +25,7 @@ _POSITIVE = (
     "time_limit",
     "max_inventory",
     "max_per_field",
+    "max_pieces",
 )
 
 
@@ -37,6 +39,7 @@ class Recipe:
     word_vectors: str | None = None
     encoder: str | None = None
     encoder_layers: int = 1
+    max_pieces: int = 100_000
     warm_start: str | None = None
     max_inventory: int | None = None
 
@@ -64,6 +67,7 @@ class Recipe:
     hide_title: float = 0.0
     lower_case: float = 0.0
     hide_counts: float = 0.0
+    hide_language: float = 0.0
     max_per_field: int | None = None
     sort_by: Literal["characters", "tokens"] = "characters"
 
@@ -126,6 +130,31 @@ _SHIPPED: dict[str, Any] = {
     "word_dropout": 0.05,
     "calibrate": True,
 }
+_SELF_ATTN = _SELF_ATTN_PAPER.override(
+    **_SHIPPED | {"batch_size": 32, "decay_share": 0.7, "word_dropout": 0.1},
+    learning_rate=1.5e-3,
+    use_muon=True,
+    weight_decay=0.03,
+    epochs=2.5,
+    eval_every=1000,
+    encoder=_MINILM,
+    encoder_layers=0,
+    hidden_size=128,
+    intermediate_size=256,
+    num_convolution_layers=2,
+    num_encoder_layers=1,
+    num_decoder_layers=1,
+    num_phrase_vectors=12_000,
+    num_retrieved=1024,
+    use_spans=True,
+    num_rivals=24,
+    binary_loss_share=0.7,
+    word_loss_weight=0.3,
+    ordered_phrases=False,
+    search="single",
+    diversity=0.594,
+    diversity_ramp=48,
+)
 
 RECIPES = {
     "corr-rnn": _CORR_RNN_PAPER.override(
@@ -149,30 +178,26 @@ RECIPES = {
     "cov-rnn-paper": _CORR_RNN_PAPER.override(use_review=False, restart_coverage=True),
     "copy-rnn-paper": _CORR_RNN_PAPER.override(use_review=False, use_coverage=False),
     "rnn-paper": _CORR_RNN_PAPER.override(use_review=False, use_coverage=False, use_copy=False),
-    "self-attn": _SELF_ATTN_PAPER.override(
-        **_SHIPPED | {"batch_size": 32, "decay_share": 0.7, "word_dropout": 0.1},
-        learning_rate=1.5e-3,
-        use_muon=True,
-        weight_decay=0.03,
-        epochs=2.5,
-        eval_every=1000,
-        encoder=_MINILM,
-        encoder_layers=0,
-        hidden_size=128,
-        intermediate_size=256,
-        num_convolution_layers=2,
-        num_encoder_layers=1,
-        num_decoder_layers=1,
-        num_phrase_vectors=12_000,
-        num_retrieved=1024,
-        use_spans=True,
-        num_rivals=24,
-        binary_loss_share=0.7,
-        word_loss_weight=0.3,
-        ordered_phrases=False,
-        search="single",
-        diversity=0.594,
-        diversity_ramp=48,
+    "self-attn": _SELF_ATTN,
+    "multilingual": _SELF_ATTN.override(
+        analyzer="multilingual-1",
+        warm_start="self-attn",
+        word_vectors=_MULTILINGUAL_MINILM,
+        encoder=_MULTILINGUAL_MINILM,
+        piece_size=64,
+        distinct_unknown_words=True,
+        vocab_size=40_000,
+        min_word_documents=6,
+        max_inventory=None,
+        max_per_field=3500,
+        hide_counts=0.05,
+        hide_language=0.25,
+        lower_case=0.1,
+        batch_size=16,
+        learning_rate=1e-3,
+        warmup_steps=50,
+        epochs=3,
+        eval_every=600,
     ),
     "self-attn-paper": _SELF_ATTN_PAPER,
     "fine-tune": Recipe(

@@ -9,11 +9,15 @@ from tqdm.auto import tqdm
 
 from ..corpus.documents import Source, load_documents
 from ..modeling.text.analyzer import Analyzer
+from ..modeling.text.analyzers import ANALYZERS
+from ..modeling.text.english_1 import English1
 from ..modeling.text.errors import UsageError
+from ..modeling.text.languages import ENGLISH
 from .corpus import Corpus
 from .examples import Examples
+from .language_lists import learn_language_lists
 from .tokenizer import train_tokenizer
-from .word_lists import learn_analyzer
+from .word_lists import learn_word_lists
 
 logger = logging.getLogger(__name__)
 _TOKENIZER_WORDS = 20_000
@@ -29,8 +33,8 @@ class TrainingData:
             held_out.append(load_documents(test, split="test"))
         self.training = Examples(load_documents(train, labelled=True, with_field=True), max_phrases, held_out)
         self.validation = Examples(held_out[0], max_phrases)
-        self.analyzer = functools.cache(lambda name: learn_analyzer(name, self.training.documents()))
-        self._corpora: dict[tuple[str, int], Corpus] = {}
+        self._analyzers: dict[str, Analyzer] = {}
+        self._corpora: dict[tuple[str, int], list[Corpus]] = {}
         logger.info(
             "Training on %d documents. Dropped %d that are also in the validation or test data, "
             "and %d without text or keyphrases.",
@@ -50,12 +54,31 @@ class TrainingData:
         texts = (f"{document['title']} {document['abstract']}" for document in self.training.documents())
         return train_tokenizer(texts, _TOKENIZER_WORDS).to_str()
 
-    def corpus(self, analyzer: Analyzer, window_size: int) -> Corpus:
+    def analyzer(self, name: str) -> Analyzer:
+        """The analyzer of this name, with the lists that it needs."""
+        if name not in self._analyzers:
+            parts = self._parts(ANALYZERS[name].is_multilingual)
+            english = self.training.documents(parts.get(ENGLISH, []))
+            lists = {} if name == English1.name else learn_word_lists(english)
+            if ANALYZERS[name].is_multilingual:
+                by_language = {code: self.training.documents(rows) for code, rows in parts.items()}
+                lists = learn_language_lists(lists, by_language)
+            self._analyzers[name] = ANALYZERS[name](lists)
+        return self._analyzers[name]
+
+    def corpora(self, analyzer: Analyzer, window_size: int) -> list[Corpus]:
+        """One for each language that the analyzer tells apart."""
         if (key := (analyzer.name, window_size)) not in self._corpora:
-            documents, total = self.training.documents(), self.training.num_documents
-            progress = tqdm(documents, desc="Counting phrases", total=total, unit="doc", disable=None)
-            self._corpora[key] = Corpus(analyzer, progress, window_size, _counting_processes(total))
+            self._corpora[key] = []
+            for code, rows in self._parts(analyzer.is_multilingual).items():
+                documents = self.training.documents(rows)
+                progress = tqdm(documents, desc="Counting phrases", total=len(rows), unit="doc", disable=None)
+                processes = _counting_processes(len(rows))
+                self._corpora[key].append(Corpus(analyzer.for_language(code), progress, window_size, processes))
         return self._corpora[key]
+
+    def _parts(self, by_language: bool) -> dict[str, list[int]]:
+        return self.training.rows_by_language if by_language else {ENGLISH: self.training.rows}
 
 
 def _counting_processes(documents: int) -> int:

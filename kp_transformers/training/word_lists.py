@@ -9,10 +9,7 @@ import stopwordsiso
 from pylatexenc.latex2text import get_default_latex_context_db
 from pylatexenc.latex2text._defaultspecs import unicode_accents_list
 
-from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.analyzers import ANALYZERS
 from ..modeling.text.english_1 import DETACHABLE, STOP_WORDS, stem
-from ..modeling.text.english_2 import English2
 from ..modeling.text.word_lists import WordLists
 
 _SAMPLE_SIZE = 24_000  # documents whose text is read, or up to twice as many
@@ -29,11 +26,6 @@ _LIGHT = """give gives going keep know like look looks lot made make makes need 
     takes tell thing things think today tomorrow tried try well yesterday""".split()
 _TITLES = "Capt Col Dr Ft Gen Gov Lt Mr Mrs Ms Mt Prof Rep Rev Sen Sgt St Ste vs".split()
 _HEADINGS = "abstract background conclusion conclusions keywords methods objective results resumen resumo".split()
-
-
-def learn_analyzer(name: str, documents: Iterable[Mapping[str, Any]]) -> Analyzer:
-    """The analyzer of this name, with the lists that it needs."""
-    return ANALYZERS[name](learn_word_lists(documents) if name == English2.name else {})
 
 
 def learn_word_lists(documents: Iterable[Mapping[str, Any]]) -> dict[str, Any]:

@@ -23,11 +23,15 @@ def read_word_vectors(source: str, words: Sequence[str]) -> Tensor:
 def reduce_word_vectors(vectors: Tensor, size: int) -> Tensor:
     """[words, size]: the principal components, at equal length. Unknown words are random."""
     known = vectors.any(dim=1)
-    centred = vectors[known] - vectors[known].mean(0)
-    components = torch.linalg.eigh(centred.T @ centred).eigenvectors.flip(1)[:, :size]
     result = torch.randn(len(vectors), size)
-    result[known] = torch.nn.functional.pad(centred @ components, (0, size - components.shape[1]))
+    result[known] = principal_components(vectors[known], size)
     return torch.nn.functional.normalize(result) * _SPREAD * size**0.5
+
+
+def principal_components(vectors: Tensor, size: int) -> Tensor:
+    centred = vectors - vectors.mean(0)
+    components = torch.linalg.eigh(centred.T @ centred).eigenvectors.flip(1)[:, :size]
+    return torch.nn.functional.pad(centred @ components, (0, size - components.shape[1]))
 
 
 def _from_word2vec(path: Path, words: Sequence[str]) -> Tensor:

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from ..inputs.features import Window
+from ..inputs.batch import Batch
 from ..inputs.lexicon import END, NUMBER, PAD, START, UNKNOWN
 from ..inputs.padding import Tensors, pad
+from ..inputs.window import Window
 from ..keyphrase.builder import InputBuilder
 from ..text.analyzer import Phrases
 from ..text.passage import Passage
@@ -24,9 +25,8 @@ from .configuration import CorrRNNConfig
 class CorrRNNInputBuilder(InputBuilder):
     config: CorrRNNConfig
 
-    def inputs(self, windows: Sequence[Window]) -> Tensors:
-        tokens = [self.tokens(window, window.passage.hashes) for window in windows]
-        return super().inputs(windows) | {"source_tokens": pad(tokens)}
+    def own_inputs(self, batch: Batch, by_key: np.ndarray) -> Tensors:
+        return {"source_tokens": pad([self.tokens(window, window.passage.hashes) for window in batch.windows])}
 
     def tokens(self, window: Window, hashes: np.ndarray) -> np.ndarray:
         """The token for each word; UNKNOWN where it can be neither generated nor copied."""
@@ -45,6 +45,10 @@ class CorrRNNInputBuilder(InputBuilder):
             ends = np.cumsum([len(phrase) for phrase in phrases], dtype=np.int64)
             target_tokens.append(np.insert(self.tokens(window, hashes), ends, END))
         return {"previous_ids": self.streams(keyphrases), "target_tokens": pad(target_tokens, PAD)}
+
+    def can_name(self, phrases: Phrases) -> list[bool]:
+        writable = range(NUMBER + 1, self.config.output_vocab_size)
+        return [all(self.lexicon.ids_by_hash.get(word.hash, UNKNOWN) in writable for word in own) for own in phrases]
 
     def streams(self, keyphrases: Sequence[Phrases]) -> torch.Tensor:
         """[batch, steps]: the decoder's inputs for each document's phrases in a row. START begins each phrase."""

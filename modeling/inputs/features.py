@@ -1,16 +1,12 @@
-"""The text step that both models share: a passage's word ids, candidate spans and their features."""
+"""What both models read of a text's words and spans, scaled to lie roughly between 0 and 2."""
 
-import functools
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..text.hashing import find_sorted
-from ..text.passage import Passage
-from ..text.spans import Spans, shifted
-from ..text.words import LONGEST_PHRASE, Trait, Word
-from .lexicon import NUMBER, Count, Lexicon
+from ..text.spans import shifted
+from ..text.words import LONGEST_PHRASE, Trait
+from .batch import Batch
 
 
 class KeyFeatures(NamedTuple):
@@ -66,144 +62,88 @@ _NEIGHBOURS = ((1, 0), (1, -1), (-1, 0), (-1, 1))  # changes of a span's length 
 _WORD_RUNS = ((0, 0), (1, 0), (1, -1))  # the word and the two pairs that it is in, likewise
 WORD_FEATURES = len(_WORD_RUNS) * len(KeyFeatures._fields) + len(Trait) + len(WordFeatures._fields)
 SPAN_FEATURES = (1 + len(_NEIGHBOURS)) * len(KeyFeatures._fields) + LONGEST_PHRASE + len(SpanFeatures._fields)
+_VANISHED = 60  # beyond e^-60 come denormal numbers, with which a processor is slow
 _STRENGTH = [KeyFeatures._fields.index(name) for name in ("frequency", "keyphraseness")]
 
 
-class Window:
-    """A stretch of text as a lexicon sees it. Features are scaled to lie roughly between 0 and 2.
+def key_features(batch: Batch) -> np.ndarray:
+    """[keys, KeyFeatures], zero for the keys of cells that are no run."""
+    first = np.full(len(batch.keys), len(batch.owners))
+    np.minimum.at(first, batch.key_of.ravel(), np.tile(np.arange(len(batch.owners)), LONGEST_PHRASE))
+    first_position = batch.positions.take(first, mode="clip").astype(np.float32)
+    in_text, keyphrase, present, part = batch.counts.T.astype(np.float32, order="C")
+    acronyms, expansions = _acronym_frequencies(batch)
+    columns = KeyFeatures(
+        is_run=np.ones(len(first), np.float32),
+        frequency=np.log(np.maximum(batch.frequencies, 1), dtype=np.float32),
+        in_title=batch.in_title.take(first, mode="clip"),
+        in_first_sentence=np.exp(-np.minimum(first_position / 16, _VANISHED)),
+        in_first_half=np.exp(-np.minimum(first_position / 96, _VANISHED)),
+        commonness=np.log1p(in_text) / 5,
+        keyphrase_count=np.log1p(keyphrase) / 2,
+        keyphraseness=np.log((present + 0.1) / (np.maximum(in_text, present) + 5)) / 3 + 1.3,
+        part_keyphraseness=np.log((part + 0.3) / (np.maximum(in_text, part) + 3)) / 2 + 1.2,
+        acronym_frequency=np.log1p(acronyms),
+        expansion_frequency=np.log1p(expansions),
+    )
+    return np.ascontiguousarray((np.array(columns, np.float32) * (batch.keys != 0)).T)
 
-    Args:
-        leave_out: a training document's own keyphrases.
-        wanted: the sorted hashes of phrases that are candidates wherever they stand whole.
-        hide_below: read phrases that are in fewer training texts as new, as those of another field would be.
-    """
 
-    def __init__(
-        self,
-        passage: Passage,
-        lexicon: Lexicon,
-        leave_out: Sequence[Sequence[Word]] | None = None,
-        wanted: np.ndarray | None = None,
-        hide_below: int = 0,
-    ) -> None:
-        self.wanted = wanted
-        self.passage = passage
-        self.lexicon = lexicon
-        self.spans = Spans(passage)
-        counts = lexicon.statistics(self.spans, leave_out)
-        self.hidden = counts[:, Count.IN_TEXT] < hide_below
-        self.counts = counts * ~self.hidden[:, None]
+def _acronym_frequencies(batch: Batch) -> np.ndarray:
+    """[2, keys]: for an expansion, how often its acronym occurs; for an acronym, how often its expansion does."""
+    partners = np.zeros((2, len(batch.keys)), np.float32)
+    for window, offset in zip(batch.windows, batch.starts.tolist(), strict=True):
+        for acronym, start, length in window.spans.definitions:
+            short, long = batch.key_of[0, offset + acronym], batch.key_of[length - 1, offset + start]
+            partners[0, long], partners[1, short] = batch.frequencies[short], batch.frequencies[long]
+    return partners
 
-    def word_ids(self, replace_digits: bool) -> np.ndarray:
-        ids = self.lexicon.word_ids(self.passage.hashes)
-        return np.where(self.passage.traits[Trait.NUMBER], NUMBER, ids) if replace_digits else ids
 
-    @functools.cached_property
-    def candidates(self) -> np.ndarray:
-        """The cells of the span grid that may be keyphrases: likely ones, known keyphrases and expansions."""
-        spans = self.spans
-        vouched = (self.counts[:, Count.PRESENT_KEYPHRASE] > 0) | (self._acronyms[0] > 0)
-        if self.wanted is not None:
-            vouched |= find_sorted(self.wanted, spans.keys) >= 0
-        return spans.likely | (spans.whole & vouched[spans.key_of])
+def word_features(batch: Batch, by_key: np.ndarray) -> np.ndarray:
+    """[places, WORD_FEATURES]: of the word, of the pairs that it is in, and of the best spans around it."""
+    strengths = by_key[:, _STRENGTH].T.take(batch.key_of[1:], axis=1)
+    here = strengths * batch.candidates[1:]
+    ending_here = np.stack([shifted(here[:, row], -row - 1) for row in range(LONGEST_PHRASE - 1)], 1)
+    opening, closing, triple = here.max(1), ending_here.max(1), strengths[:, 1]
+    sentences, sizes = batch.traits[Trait.SENTENCE_END].cumsum(), batch.sizes[batch.owners]
+    starts = batch.starts[batch.owners]
+    columns = WordFeatures(
+        *(opening[0], opening[1], closing[0], closing[1], triple[0], triple[1]),
+        joined_before=batch.joined,
+        joined_after=shifted(batch.joined, 1),
+        in_title=batch.in_title,
+        in_first_sentence=sentences == sentences[starts - 1],
+        position=batch.positions / sizes,
+        text_has_title=batch.in_title[starts],
+        text_has_capitals=np.logical_or.reduceat(batch.traits[Trait.CAPITALIZED], batch.starts)[batch.owners],
+        text_length=np.log(sizes) - 5,
+    )
+    runs = [shifted(batch.key_of[row], move) for row, move in _WORD_RUNS]
+    return _join(by_key, runs, [*batch.traits, *columns])
 
-    @functools.cached_property
-    def frequencies(self) -> np.ndarray:
-        """[keys]: how often each stands in the passage."""
-        return np.bincount(self.spans.key_of.ravel(), minlength=len(self.spans.keys)) * (self.spans.keys != 0)
 
-    @functools.cached_property
-    def unfamiliarity(self) -> float:
-        """The share of the text's pairs of content words that the lexicon has not counted."""
-        pairs = self.spans.key_of[1][self.spans.likely[1]]
-        return float(np.mean(self.counts[pairs, Count.IN_TEXT] == 0)) if len(pairs) else 0.0
+def span_features(batch: Batch, by_key: np.ndarray, rows: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """[cells, SPAN_FEATURES]: of the span, and of the runs one word longer and shorter at either end."""
+    own, ends = batch.key_of[rows, starts], starts + rows
+    empty = np.zeros_like(batch.key_of[:1])
+    bordered = np.concatenate([empty, batch.key_of, empty])
+    neighbours = [bordered[rows + longer + 1, starts + move] for longer, move in _NEIGHBOURS]
+    frequency, continued, preceded, prefix, suffix = (batch.frequencies[keys] for keys in (own, *neighbours))
+    capitals = batch.traits[Trait.CAPITALIZED].cumsum()
+    columns = SpanFeatures(
+        share_continued=continued / frequency,
+        share_preceded=preceded / frequency,
+        share_of_prefix=frequency / np.maximum(prefix, frequency),
+        share_of_suffix=frequency / np.maximum(suffix, frequency),
+        term_goes_on_before=batch.continues_term[starts - 1],
+        term_goes_on_after=batch.continues_term[ends + 1],
+        joined_after=batch.joined[ends + 1],
+        share_capitalized=(capitals[ends] - capitals[starts - 1]) / (rows + 1),
+        in_title=batch.in_title[starts],
+    )
+    return _join(by_key, [own, *neighbours], [*(rows == np.arange(LONGEST_PHRASE)[:, None]), *columns])
 
-    @functools.cached_property
-    def _acronyms(self) -> np.ndarray:
-        """[2, keys]: for an expansion, how often its acronym occurs; for an acronym, how often its expansion does."""
-        partners = np.zeros((2, len(self.spans.keys)))
-        for acronym, start, length in self.spans.definitions:
-            short, long = self.spans.key_of[0, acronym], self.spans.key_of[length - 1, start]
-            partners[0, long], partners[1, short] = self.frequencies[short], self.frequencies[long]
-        return partners
 
-    @functools.cached_property
-    def key_features(self) -> np.ndarray:
-        """[keys, KeyFeatures], zero for the key of cells that are no run."""
-        spans, size = self.spans, len(self.passage)
-        first = np.full(len(spans.keys), size)
-        np.minimum.at(first, spans.key_of.ravel(), np.tile(np.arange(size), LONGEST_PHRASE))
-        in_text, keyphrase, present, part = self.counts.T
-        columns = KeyFeatures(
-            is_run=np.ones(len(first)),
-            frequency=np.log(np.maximum(self.frequencies, 1)),
-            in_title=first < self.passage.title_length,
-            in_first_sentence=np.exp(-first / 16),
-            in_first_half=np.exp(-first / 96),
-            commonness=np.log1p(in_text) / 5,
-            keyphrase_count=np.log1p(keyphrase) / 2,
-            keyphraseness=np.log((present + 0.1) / (np.maximum(in_text, present) + 5)) / 3 + 1.3,
-            part_keyphraseness=np.log((part + 0.3) / (np.maximum(in_text, part) + 3)) / 2 + 1.2,
-            acronym_frequency=np.log1p(self._acronyms[0]),
-            expansion_frequency=np.log1p(self._acronyms[1]),
-        )
-        return np.stack(columns, axis=1, dtype=np.float32) * (spans.keys != 0)[:, None]
-
-    def word_features(self) -> np.ndarray:
-        """[words, WORD_FEATURES]: of the word, of the pairs that it is in, and of the best spans around it."""
-        passage, key_of = self.passage, self.spans.key_of
-        positions = np.arange(len(passage))
-        spans_here = self.key_features[:, _STRENGTH].T[:, key_of[1:]] * self.candidates[1:]
-        spans_ending_here = np.stack([shifted(spans_here[:, row], -row - 1) for row in range(LONGEST_PHRASE - 1)], 1)
-        opening, closing, triple = (
-            spans_here.max(1),
-            spans_ending_here.max(1),
-            self.key_features[key_of[2]].T[_STRENGTH],
-        )
-        columns = WordFeatures(
-            *(opening[0], opening[1], closing[0], closing[1], triple[0], triple[1]),
-            joined_before=passage.joined,
-            joined_after=shifted(passage.joined, 1),
-            in_title=positions < passage.title_length,
-            in_first_sentence=passage.traits[Trait.SENTENCE_END].cumsum() == 0,
-            position=positions / len(passage),
-            text_has_title=np.full(len(passage), passage.title_length > 0),
-            text_has_capitals=np.full(len(passage), passage.traits[Trait.CAPITALIZED].any()),
-            text_length=np.full(len(passage), np.log(len(passage)) - 5),
-        )
-        return self._join([self._cells(row, positions + move) for row, move in _WORD_RUNS], [*passage.traits, *columns])
-
-    def span_features(self) -> np.ndarray:
-        """[candidates, SPAN_FEATURES]: of the span, and of the runs one word longer and shorter at either end."""
-        rows, starts = np.nonzero(self.candidates)
-        passage, ends = self.passage, starts + rows
-        own = self.spans.key_of[rows, starts]
-        neighbours = [self._cells(rows + longer, starts + move) for longer, move in _NEIGHBOURS]
-        frequency, continued, preceded, prefix, suffix = (self.frequencies[keys] for keys in (own, *neighbours))
-        capitals = np.append(0, passage.traits[Trait.CAPITALIZED].cumsum())
-        columns = SpanFeatures(
-            share_continued=continued / frequency,
-            share_preceded=preceded / frequency,
-            share_of_prefix=frequency / np.maximum(prefix, frequency),
-            share_of_suffix=frequency / np.maximum(suffix, frequency),
-            term_goes_on_before=shifted(passage.continues_term, -1)[starts],
-            term_goes_on_after=shifted(passage.continues_term, 1)[ends],
-            joined_after=shifted(passage.joined, 1)[ends],
-            share_capitalized=(capitals[ends + 1] - capitals[starts]) / (rows + 1),
-            in_title=starts < passage.title_length,
-        )
-        return self._join([own, *neighbours], [*(rows == np.arange(LONGEST_PHRASE)[:, None]), *columns])
-
-    def _join(self, runs: list[np.ndarray], columns: list[np.ndarray]) -> np.ndarray:
-        keyed = [self.key_features[keys] for keys in runs]
-        return np.concatenate([*keyed, np.stack(columns, axis=1, dtype=np.float32)], axis=1)
-
-    def _cells(self, rows: np.ndarray | int, starts: np.ndarray) -> np.ndarray:
-        """Key indices of grid cells that may lie one step outside the grid."""
-        return self._bordered_keys[rows + 1, starts + 1]
-
-    @functools.cached_property
-    def _bordered_keys(self) -> np.ndarray:
-        bordered = np.full(np.add(self.spans.key_of.shape, 2), np.searchsorted(self.spans.keys, 0))
-        bordered[1:-1, 1:-1] = self.spans.key_of
-        return bordered
+def _join(by_key: np.ndarray, runs: list[np.ndarray], columns: list[np.ndarray]) -> np.ndarray:
+    keyed = by_key.take(np.stack(runs, axis=1), axis=0).reshape(len(runs[0]), len(runs) * by_key.shape[1])
+    return np.concatenate([keyed, np.array(columns, np.float32).T], axis=1)

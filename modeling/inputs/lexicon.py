@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import itertools
 import json
 import zlib
 from collections.abc import Sequence
@@ -108,6 +109,11 @@ class Lexicon:
         return self.prefix_hashes[-1]
 
     @functools.cached_property
+    def ids_by_hash(self) -> dict[int, int]:
+        """The vocabulary, for single words, on which `word_ids` is slow."""
+        return dict(zip(self.word_hashes[: len(self.word_spellings)].tolist(), itertools.count()))
+
+    @functools.cached_property
     def _vocabulary(self) -> HashIndex:
         return HashIndex(self.word_hashes[: len(self.word_spellings)])
 
@@ -130,10 +136,12 @@ class Lexicon:
     def statistics(self, spans: Spans, leave_out: Sequence[Sequence[Word]] | None = None) -> np.ndarray:
         """[keys, len(Count)]. A training document names its keyphrases in `leave_out`, so as not to see its answers."""
         rows = find_sorted(self.count_hashes, short_hashes(spans.keys))
-        counts = self.counts[rows] * (rows >= 0)[:, None]
+        counts = self.counts.take(rows, axis=0)
+        counts[rows < 0] = 0
         if leave_out is not None:
             counts = np.maximum(counts - count_document(spans, leave_out), 0)
-        return counts * is_worth_counting(counts, self.min_documents)[:, None]
+            counts[~is_worth_counting(counts, self.min_documents)] = 0
+        return counts
 
 
 def is_worth_counting(counts: np.ndarray, min_documents: int) -> np.ndarray:

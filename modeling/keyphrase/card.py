@@ -7,6 +7,9 @@ from typing import Any
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from transformers import PreTrainedConfig
 
+from ..text.analyzers import ANALYZERS
+from ..text.languages import ENGLISH, LANGUAGES
+
 TASK = "keyphrase-generation"
 BEGIN = "<!-- Saving the model rewrites this card from here. Your own text is kept above it and below it. -->"
 END = "<!-- The rewritten part ends here. -->"
@@ -33,7 +36,7 @@ _TEMPLATE = """---
 
 # {name}
 
-This model gives an English document its keyphrases, including some that the text never spells out. {description}
+This model gives {document} its keyphrases, including some that the text never spells out. {description}
 
 ## Usage
 
@@ -44,7 +47,7 @@ tag = pipeline("keyphrase-generation", model="{repository}", trust_remote_code=T
 tag({{"title": "Focused crawling", "abstract": "A web crawler that follows only links to relevant pages."}}, top_k=5)
 ```
 
-This needs `pip install "transformers>=5.17" torch snowballstemmer`; snowballstemmer provides the Porter stemmer.
+This needs `pip install "transformers>=5.17" torch {libraries}`.
 With the `kp_transformers` package installed, `import kp_transformers` first and leave out `trust_remote_code`.
 
 ## Results
@@ -57,7 +60,7 @@ With the `kp_transformers` package installed, `import kp_transformers` first and
 
 ## Limits
 
-- It reads English, and knows best the fields of its training data. Elsewhere, present phrases are less accurate and
+- It reads {languages}, and knows best the fields of its training data. Elsewhere, present phrases are less accurate and
   absent phrases are few or off the mark.
 - A phrase has at most six words.
 - A `score` ranks the phrases of one document. It is not the chance of being right, and those of two documents cannot
@@ -71,6 +74,7 @@ With the `kp_transformers` package installed, `import kp_transformers` first and
 def build_card(config: PreTrainedConfig, repository: str) -> ModelCard:
     """`repository` is a Hub id, or a folder's name."""
     record = getattr(config, "card", None) or {}
+    is_multilingual = ANALYZERS[config.analyzer].is_multilingual
     name = repository.rpartition("/")[2]
     encoder = record.get("settings", {}).get("encoder") or ""
     base_model = next((source for source in (record.get("start_from") or "", encoder) if "/" in source), None)
@@ -80,7 +84,7 @@ def build_card(config: PreTrainedConfig, repository: str) -> ModelCard:
         for measure, value in scores.items()
     ]
     metadata = ModelCardData(
-        language="en",
+        language=list(LANGUAGES) if is_multilingual else ENGLISH,
         library_name="transformers",
         license=record.get("license"),
         pipeline_tag=TASK,
@@ -91,6 +95,9 @@ def build_card(config: PreTrainedConfig, repository: str) -> ModelCard:
     )
     sections = {
         "description": _DESCRIPTIONS[config.model_type],
+        "document": f"a document in any of {len(LANGUAGES)} languages" if is_multilingual else "an English document",
+        "languages": ", ".join(LANGUAGES) if is_multilingual else "English",
+        "libraries": "snowballstemmer" + " PyStemmer py3langid icu4py mecab-ko" * is_multilingual,
         "results": _table(record),
         "training": _training(record),
         "confidence": "" if getattr(config, "calibration", None) is None else _CONFIDENCE,

@@ -55,6 +55,8 @@ class KeyphraseConfig(PreTrainedConfig):
             )
         if self.analyzer not in ANALYZERS:
             raise UsageError(f"There is no analyzer {self.analyzer!r}. This release has {', '.join(ANALYZERS)}.")
+        if ANALYZERS[self.analyzer].is_multilingual and not getattr(self, "use_spans", False):
+            raise UsageError(f"The analyzer {self.analyzer!r} needs a self-attn model with `use_spans`.")
         if __name__.startswith("kp_transformers."):
             # The installed package has the pipeline, so loading must not ask for the copy in the checkpoint.
             kwargs.pop("custom_pipelines", None)

@@ -1,17 +1,16 @@
 """From documents to their keyphrases: windows, batches of similar length, a model's search, and selection."""
 
 import contextlib
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
 
 import torch
 
-from ..inputs.features import Window
 from ..inputs.padding import Tensors
+from ..inputs.window import Window
 from ..ranking.confidence import Calibration
-from ..ranking.evidence import gather_evidence
 from ..ranking.scores import Ranking, merge_rankings
 from ..ranking.search_space import SearchSpace
 from ..ranking.selection import Keyphrase, RankedDocument, Selection
@@ -22,10 +21,10 @@ from ..text.documents import Document
 from ..text.errors import UsageError
 from ..text.passage import Passage
 from .builder import InputBuilder
+from .parallel import in_threads, map_ahead
 
 _BATCH_SIZES = {"cpu": 16, "cuda": 128}
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+_THREAD_SHARE = 32  # documents
 
 
 class Model(Protocol):
@@ -45,19 +44,39 @@ def tag(model: Model, documents: Sequence[Document], settings: DecodingSettings)
     calibration = Calibration(model.config.calibration) if model.config.calibration else None
     if settings.min_confidence is not None and not calibration:
         raise UsageError("`min_confidence` needs a calibrated checkpoint. `kp-transformers calibrate` makes it one.")
-    similarity = model.similarity()
+    tag_part = functools.partial(_tag, model, settings, calibration, model.similarity())
+    if model.device.type != "cpu" or len(documents) < 2 * _THREAD_SHARE:
+        return tag_part(documents)
+    order = sorted(range(len(documents)), key=lambda place: -len(documents[place].title + documents[place].body))
+    size = max(_THREAD_SHARE, settings.batch_size or 0)
+    parts = [[documents[place] for place in order[start : start + size]] for start in range(0, len(order), size)]
+    with inference(model):
+        found = dict(zip(order, itertools.chain.from_iterable(in_threads(tag_part, parts)), strict=True))
+    return [found[place] for place in range(len(documents))]
+
+
+def _tag(
+    model: Model,
+    settings: DecodingSettings,
+    calibration: Calibration | None,
+    similarity: Similarity,
+    documents: Sequence[Document],
+) -> list[list[Keyphrase]]:
     results: list[list[Keyphrase]] = [[] for _ in documents]
-    for owner, ranked in rank_documents(model, documents, settings):
-        confidences = calibration(gather_evidence(ranked.window, ranked.ranking, similarity)) if calibration else None
-        results[owner] = Selection(ranked, settings, similarity, confidences).choose()
+    for finished in rank_documents(model, documents, settings):
+        windows, rankings = [one.window for one in finished.values()], [one.ranking for one in finished.values()]
+        confidences = calibration(windows, rankings, similarity) if calibration else [None] * len(finished)
+        for (owner, ranked), own in zip(finished.items(), confidences, strict=True):
+            results[owner] = Selection(ranked, settings, similarity, own).choose()
     return results
 
 
 def rank_documents(
     model: Model, documents: Sequence[Document], settings: DecodingSettings
-) -> Iterator[tuple[int, RankedDocument]]:
-    """Each document's index and ranking, in no particular order."""
-    passages = [Passage.read(model.builder.lexicon.analyzer, document.body, document.title) for document in documents]
+) -> Iterator[dict[int, RankedDocument]]:
+    """After each batch, the documents that it has finished, by their index."""
+    analyzer = model.builder.lexicon.analyzer
+    passages = [Passage.read(analyzer, one.body, one.title, settings.language or one.language) for one in documents]
     givens = [settings.given + document.given for document in documents]
     windows = [passage.windows(model.config.window_size) for passage in passages]
     places = [(owner, part) for owner, parts in enumerate(windows) for part in range(len(parts))]
@@ -77,6 +96,7 @@ def rank_documents(
     for batch, (spaces, inputs) in zip(batches, prepared, strict=True):
         with inference(model):
             found = model.rank(spaces, inputs)
+        finished = {}
         for (owner, part), space, ranking in zip(batch, spaces, found, strict=True):
             rankings[owner][part] = apply_term_prior(ranking, space.window, settings.term_prior)
             needed[owner] += evidence_needed(space.window, settings) / len(windows[owner])
@@ -84,26 +104,18 @@ def rank_documents(
                 parts = [rankings[owner].pop(index) for index in range(len(windows[owner]))]
                 merged = merge_rankings(parts, [len(window) for window in windows[owner]])
                 whole = space.window if len(parts) == 1 else Window(passages[owner], builder.lexicon)
-                yield owner, RankedDocument(whole, merged, givens[owner], needed[owner])
-
-
-def map_ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map`, in a thread that keeps one item ahead, so that text is prepared while a GPU computes."""
-    with ThreadPoolExecutor(1) as thread:
-        waiting: deque[Future[Result]] = deque()
-        for item in items:
-            waiting.append(thread.submit(function, item))
-            if len(waiting) > 1:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+                finished[owner] = RankedDocument(whole, merged, givens[owner], needed[owner])
+        if finished:
+            yield finished
 
 
 @contextlib.contextmanager
 def inference(model: Model) -> Iterator[None]:
-    was_training = model.training
-    model.train(False)
+    if was_training := model.training:
+        model.train(False)
     try:
         with torch.no_grad():
             yield
     finally:
-        model.train(was_training)
+        if was_training:
+            model.train(True)

@@ -36,9 +36,7 @@ class Diversity:
         self.finder, self.merits, self.calibrated = finder, merits, calibrated
         self.chosen: list[Phrase] = []
         self._places: defaultdict[int | str, list[int]] = defaultdict(list)  # of the chosen phrases, by their marks
-        self._vectors = np.empty(
-            (16, similarity.table.shape[1]), np.float32
-        )  # of the chosen phrases, and room for more
+        self._vectors = np.empty((16, similarity.table.shape[1]), np.float32)  # of the chosen, and room for more
         self._alike: set[Phrase] = set()  # phrases that resemble a chosen one
         self._full_penalty = strength**2 * max(merits.values(), default=0.0)
         self._ramp = max(settings.diversity_ramp * (1 - strength), 1)
@@ -80,7 +78,8 @@ class Diversity:
                     return 0.0
                 self._alike.add(phrase)
         if phrase not in self._alike:
-            if (self._vectors[since : len(self.chosen)] @ self._vector(phrase)).max(initial=-1) <= self._cosine:
+            cosines = self._vectors[since : len(self.chosen)].dot(self._vector(phrase)).tolist()
+            if max(cosines, default=-1) <= self._cosine:
                 return 1.0
             self._alike.add(phrase)
         # Subtracting leaves a likely phrase near the top, where a factor that cleared the tail would not.

@@ -1,9 +1,9 @@
 """A phrase as it stands in one document: its occurrences, its spelling, and the whole term that it may be part of."""
 
+import bisect
 import functools
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,25 +12,17 @@ from ..text.hashing import hash_words
 from ..text.spans import Spans
 from ..text.words import LONGEST_PHRASE, Trait, Word
 
+_NO_NOUN = 1 << Trait.ENDS_ED | 1 << Trait.ENDS_LY | 1 << Trait.POSSESSIVE
 
-@dataclass(frozen=True, eq=False)
+
 class Phrase:
-    analyzer: Analyzer
-    text: str
-    words: Sequence[Word]
-    starts: Sequence[int] = ()  # word positions; none for an absent phrase
+    """`starts` are word positions, of which an absent phrase has none."""
 
-    @functools.cached_property
-    def hash(self) -> int:
-        return hash_words(self.words)
-
-    @functools.cached_property
-    def word_set(self) -> frozenset[int]:
-        return frozenset(word.hash for word in self.words)
-
-    @functools.cached_property
-    def identities(self) -> set[str]:
-        return self.analyzer.identities(self.words)
+    def __init__(self, analyzer: Analyzer, text: str, words: Sequence[Word], starts: Sequence[int] = ()) -> None:
+        self.analyzer, self.text, self.words, self.starts = analyzer, text, words, starts
+        self.hash = hash_words(words)
+        self.word_set = frozenset([word.hash for word in words])
+        self.identities = analyzer.identities(words)
 
 
 class PhraseFinder:
@@ -38,20 +30,24 @@ class PhraseFinder:
 
     def __init__(self, spans: Spans) -> None:
         self.spans, self.passage, self.analyzer = spans, spans.passage, spans.passage.analyzer
-        self._cells = np.argsort(spans.key_of, axis=None, kind="stable")
-        self._bounds = np.append(0, np.bincount(spans.key_of.ravel(), minlength=len(spans.keys)).cumsum())
+        cells = np.flatnonzero(spans.whole)
+        hashes = spans.hashes.take(cells)
+        order = hashes.argsort()
+        self._cells, self._hashes = cells[order].data, hashes[order].data  # which Python searches faster than arrays
 
     def is_in_text(self, phrase_hash: int) -> bool:
-        return len(self._cells_of(phrase_hash)) > 0
+        keys = self.spans.keys.data
+        place = bisect.bisect_left(keys, phrase_hash)
+        return place < len(keys) and keys[place] == phrase_hash
 
     def present(self, phrase_hash: int) -> Phrase | None:
         """None where the text lacks the phrase, or has it only inside a compound, as "means" in "k-means"."""
-        cells = self._cells_of(phrase_hash)
-        whole = [cell for cell in cells.tolist() if self.spans.whole.item(cell)]
-        if not whole:
+        first = bisect.bisect_left(self._hashes, phrase_hash)
+        cells = sorted(self._cells[first : bisect.bisect_right(self._hashes, phrase_hash, first)])
+        if not cells:
             return None
         size = len(self.passage)
-        length, positions = whole[0] // size + 1, [cell % size for cell in whole]
+        length, positions = cells[0] // size + 1, [cell % size for cell in cells]
         start = self._typical(positions, length)
         words = self.passage.words[start : start + length]
         return Phrase(self.analyzer, self.passage.spelling(start, length), words, positions)
@@ -65,24 +61,20 @@ class PhraseFinder:
         phrase = self.absent(text)
         return phrase and (self.present(phrase.hash) or phrase)
 
-    def _cells_of(self, phrase_hash: int) -> np.ndarray:
-        key = int(self.spans.keys.searchsorted(phrase_hash))
-        found = key < len(self.spans.keys) and self.spans.keys[key] == phrase_hash
-        return self._cells[self._bounds[key] : self._bounds[key + 1]] if found else self._cells[:0]
-
     def _typical(self, starts: list[int], length: int) -> int:
-        """The occurrence to spell the phrase by: most like a noun, then commonest, then least capitalised."""
+        """The occurrence to spell the phrase by: most like a noun, then most usual, then least capitalised."""
         if len(starts) == 1:
             return starts[0]
-        forms = {start: self.passage.spelling(start, length) for start in starts[:50]}
-        counts = Counter(form.lower() for form in forms.values())
+        forms = [self.passage.spelling(start, length) for start in starts[:50]]
+        if len(set(forms)) == 1:
+            return starts[0]
+        counts = Counter(map(str.lower, forms))
 
-        def awkwardness(start: int) -> tuple[bool, int, int]:
-            last = self.passage.words[start + length - 1]
-            is_no_noun = last.has(Trait.ENDS_ED) or last.has(Trait.ENDS_LY) or last.has(Trait.POSSESSIVE)
-            return is_no_noun, -counts[forms[start].lower()], sum(map(str.isupper, forms[start]))
+        def awkwardness(place: int) -> tuple[bool, float, int]:
+            form, is_no_noun = forms[place], bool(self.passage.words[starts[place] + length - 1].traits & _NO_NOUN)
+            return is_no_noun, -self.analyzer.form_weight(form.lower(), counts), sum(map(str.isupper, form))
 
-        return min(forms, key=awkwardness)
+        return starts[min(map(forms.index, dict.fromkeys(forms)), key=awkwardness)]
 
     @functools.cached_property
     def aliases(self) -> dict[int, int]:

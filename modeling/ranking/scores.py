@@ -14,10 +14,13 @@ class Ranking(NamedTuple):
     spell: Callable[[int], str]  # an absent phrase, by its hash
 
     @classmethod
-    def of(cls, hashes: np.ndarray, probabilities: np.ndarray, spell: Callable[[int], str]) -> "Ranking":
+    def of(
+        cls, hashes: np.ndarray, probabilities: np.ndarray, spell: Callable[[int], str], may_repeat: bool = True
+    ) -> "Ranking":
         """Drops repeats and the padding, whose probability is 0."""
-        real = np.flatnonzero(probabilities > 0)
-        kept = real[np.sort(np.unique(hashes[real], return_index=True)[1])]
+        kept = np.flatnonzero(probabilities > 0)
+        if may_repeat:
+            kept = kept[np.sort(np.unique(hashes[kept], return_index=True)[1])]
         return cls(hashes[kept], np.minimum.accumulate(probabilities[kept].clip(max=1)), spell)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..inputs.features import Window
 from ..inputs.lexicon import Lexicon
+from ..inputs.window import Window
 from ..text.analyzer import Analyzer
 from ..text.hashing import find_sorted, hash_phrases, hash_words
 from ..text.passage import Passage
@@ -37,19 +37,30 @@ class PhraseSet:
         )
 
 
-phrase_set = functools.lru_cache(maxsize=8)(PhraseSet)
+phrase_set = functools.lru_cache(maxsize=32)(PhraseSet)
 
 
 class SearchSpace:
     def __init__(
         self, passage: Passage, lexicon: Lexicon, settings: DecodingSettings, given: Sequence[str] = ()
     ) -> None:
-        self.settings = settings
-        self.candidates = None if settings.candidates is None else phrase_set(lexicon.analyzer, settings.candidates)
-        self.excluded = phrase_set(lexicon.analyzer, settings.exclude)
+        self.settings, analyzer = settings, passage.analyzer
+        self.candidates = None if settings.candidates is None else phrase_set(analyzer, settings.candidates)
+        self.excluded = phrase_set(analyzer, settings.exclude)
         self.window = Window(passage, lexicon, wanted=self.candidates.hashes if self.candidates else None)
-        self.given = lexicon.analyzer.distinct_phrases(given)
-        self._unwanted = np.sort(np.append(self.excluded.hashes, hash_phrases(self.given)))
+        self.given = analyzer.distinct_phrases(given)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it allows all of the window's candidates, and any phrase that the window lacks."""
+        settings = self.settings
+        return settings.kind == "all" and not (
+            self.candidates or self.given or settings.exclude or settings.limits_length
+        )
+
+    @functools.cached_property
+    def _unwanted(self) -> np.ndarray:
+        return np.sort(np.append(self.excluded.hashes, hash_phrases(self.given)))
 
     @functools.cached_property
     def _present_cells(self) -> tuple[np.ndarray, np.ndarray]:

@@ -3,12 +3,12 @@
 import functools
 import heapq
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
-from ..inputs.features import Window
+from ..inputs.window import Window
 from ..text.hashing import find_sorted
 from .diversity import Diversity
 from .phrases import Phrase, PhraseFinder
@@ -67,10 +67,8 @@ class Selection:
     def _in_order(self) -> Iterator[Keyphrase]:
         """A phrase's priority is its merit times its novelty. Novelty only falls, so it is worked out on demand."""
         ranking, calibrated = self.document.ranking, self.confidences is not None
-        hashes, merits = (
-            ranking.hashes.tolist(),
-            (ranking.scores if self.confidences is None else self.confidences).tolist(),
-        )
+        merit = ranking.scores if self.confidences is None else self.confidences
+        hashes, merits = ranking.hashes.tolist(), merit.tolist()
         diversity = Diversity(
             self.settings, self.finder, self.similarity, dict(zip(hashes, merits, strict=True)), calibrated
         )
@@ -80,7 +78,9 @@ class Selection:
             seen |= earlier.identities
 
         resolve = functools.cache(self._resolve)
-        queue = sorted((-merits[place], place, 0, 1.0) for place in self._confident_places())  # and so a heap
+        places = self._confident_places()
+        queue = list(zip((-merit[places]).tolist(), places.tolist(), itertools.repeat(0), itertools.repeat(1.0)))
+        heapq.heapify(queue)
         ceiling = 1.0
         while queue:
             _, place, judged_after, novelty = heapq.heappop(queue)
@@ -101,15 +101,15 @@ class Selection:
             diversity.add(phrase)
             seen |= phrase.identities
 
-    def _confident_places(self) -> Iterable[int]:
+    def _confident_places(self) -> np.ndarray:
         """An absent phrase does not fill a list that the text leaves short, unless the caller asks for it."""
         settings, hashes = self.settings, self.document.ranking.hashes
         if self.confidences is None:
-            return range(len(hashes))
+            return np.arange(len(hashes))
         least: Any = settings.min_confidence or 0
         if settings.min_confidence is None and settings.kind == "all" and settings.candidates is None:
             least = settings.min_absent_confidence * (find_sorted(self.finder.spans.keys, hashes) < 0)
-        return np.flatnonzero(self.confidences >= least).tolist()
+        return np.flatnonzero(self.confidences >= least)
 
     def _resolve(self, phrase_hash: int) -> Phrase | None:
         """A search saw one window, so presence and what follows from it are judged here, on the whole document."""
@@ -125,7 +125,7 @@ class Selection:
             return None
         if settings.stop_words and self._stop_words.is_within(phrase.words):
             return None
-        return phrase if settings.allows_length(phrase.text.count(" ") + 1) else None
+        return phrase if settings.allows_length(phrase.analyzer.count_words(phrase.text, phrase.words)) else None
 
     def _has_evidence(self, phrase: Phrase) -> bool:
         return not self.document.min_evidence or self._evidence(phrase) >= self.document.min_evidence

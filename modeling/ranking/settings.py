@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 
 from ..text.documents import as_phrases
 from ..text.errors import UsageError, UsageTypeError
+from ..text.languages import LANGUAGES, language_code
 from ..text.words import LONGEST_PHRASE
 
 PhraseList = tuple[str, ...]
@@ -41,10 +42,16 @@ class DecodingSettings:
     min_absent_confidence: float = _setting(0.0, "what an absent phrase needs in a mixed list", high=1, stored=True)
     min_evidence: float = _setting(0.0, "how near an absent phrase's words must be to the text's", stored=True)
     term_prior: float = _setting(0.0, "the preference for whole terms in unfamiliar text", stored=True)
+    language: str | None = _setting(None, "of all documents, as an ISO 639-1 code (default: detected for each)")
+    num_workers: int | None = _setting(None, "processes that tag on a CPU, with one core each")
 
     def update(self, **arguments: Any) -> "DecodingSettings":
         """A copy with other values. An argument that is None changes nothing."""
         settings = replace(self, **check_settings(arguments))
+        if settings.language is not None and settings.language not in LANGUAGES:
+            if not (code := language_code(settings.language)):
+                raise UsageError(f"`language` must be one of {', '.join(LANGUAGES)}, not {settings.language!r}.")
+            settings = replace(settings, language=code)
         if settings.min_words > (most := settings.max_words or LONGEST_PHRASE):
             raise UsageError(f"`min_words` is {settings.min_words}, above `max_words` ({most}).")
         return settings

@@ -5,8 +5,8 @@ There those models know only the single words, and prefer them: "forces" comes b
 
 import numpy as np
 
-from ..inputs.features import Window
 from ..inputs.lexicon import Count
+from ..inputs.window import Window
 from ..text.hashing import find_sorted
 from ..text.spans import shifted
 from ..text.words import LONGEST_PHRASE, Trait

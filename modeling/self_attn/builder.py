@@ -7,9 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from ..inputs.features import Window
-from ..inputs.lexicon import PAD, START
+from ..inputs.batch import Batch
+from ..inputs.features import span_features
+from ..inputs.lexicon import PAD, START, UNKNOWN
 from ..inputs.padding import Tensors, pad
+from ..inputs.window import Window
 from ..keyphrase.builder import InputBuilder
 from ..text.analyzer import Phrases
 from ..text.hashing import hash_phrases
@@ -24,43 +26,39 @@ WORD_ROLES = (slice(1), slice(-1, None), slice(None))  # a phrase's first word, 
 class SelfAttnKPInputBuilder(InputBuilder):
     config: SelfAttnKPConfig
 
-    def inputs(self, windows: Sequence[Window]) -> Tensors:
-        inputs = super().inputs(windows)
+    def own_inputs(self, batch: Batch, by_key: np.ndarray) -> Tensors:
+        inputs = {}
         if self.lexicon.piece_tokenizer_json:
-            encoder = self.config.pretrained_encoder
-            splitter = PieceSplitter(
-                self.lexicon.piece_tokenizer_json, encoder["max_position_embeddings"] - 2 if encoder else sys.maxsize
-            )
-            ids, owners = zip(*(splitter(window.passage) for window in windows), strict=True)
+            ids, owners = zip(*(self._pieces(window.passage) for window in batch.windows), strict=True)
             inputs |= {"piece_ids": pad(ids, -1), "piece_owners": pad(owners)}
-        return inputs | self._span_inputs(windows) if self.config.use_spans else inputs
+        if self.lexicon.analyzer.is_multilingual:
+            numbers = [self.inventory.languages.get(window.passage.analyzer.language, -1) for window in batch.windows]
+            inputs["language"] = torch.tensor(numbers)[:, None]
+        return inputs | self._span_inputs(batch, by_key) if self.config.use_spans else inputs
 
-    def _span_inputs(self, windows: Sequence[Window]) -> Tensors:
+    def _span_inputs(self, batch: Batch, by_key: np.ndarray) -> Tensors:
         """Spans are listed flat, as (document, first word, last word, index among the document's candidate keys)."""
-        spans, key_hashes, key_word_ids, key_entries = [], [], [], []
-        columns = np.arange(LONGEST_PHRASE)
-        for document, window in enumerate(windows):
-            rows, starts = np.nonzero(window.candidates)
-            hashes, firsts, key_of = np.unique(
-                window.spans.hashes[rows, starts], return_index=True, return_inverse=True
-            )
-            spans.append(np.stack([np.full(len(rows), document), starts, starts + rows, key_of], axis=1))
-            key_hashes.append(hashes)
-            is_hidden = window.hidden[window.spans.key_of[rows[firsts], starts[firsts]]]
-            key_entries.append(np.where(is_hidden, -1, self.lexicon.phrase_ids(hashes)))
-            word_ids = window.word_ids(replace_digits=False).take(starts[firsts, None] + columns, mode="clip")
-            key_word_ids.append(word_ids * (columns <= rows[firsts, None]))
-        in_text = [self.lexicon.phrase_ids(window.spans.keys) for window in windows]
-        parts = [self.inventory.parts.find(window.spans.hashes[:2].T, missing=PAD) for window in windows]
+        rows, starts = np.nonzero(batch.candidates)
+        keys, firsts, key_of = np.unique(batch.key_of[rows, starts], return_index=True, return_inverse=True)
+        owners, positions, key_owners = batch.owners[starts], batch.positions[starts], batch.key_owners[keys]
+        spans = np.stack([owners, positions, positions + rows, key_of - key_owners.searchsorted(owners)], axis=1)
+
+        word_ids, columns = batch.word_ids, np.arange(LONGEST_PHRASE)
+        if self.config.distinct_unknown_words:
+            word_ids = np.where(word_ids == UNKNOWN, -batch.key_of[0], word_ids)
+        word_ids = word_ids.take(starts[firsts, None] + columns, mode="clip") * (columns <= rows[firsts, None])
+        entries = self.lexicon.phrase_ids(batch.keys)
+        is_hidden = batch.join_keys(window.hidden for window in batch.windows)
+        parts = self.inventory.parts.find(batch.keys[batch.key_of[:2].T], missing=PAD)
         return {
-            "spans": torch.from_numpy(np.concatenate(spans)),
-            "span_features": torch.from_numpy(np.concatenate([window.span_features() for window in windows])),
-            "key_hashes": pad(key_hashes),
-            "key_word_ids": pad(key_word_ids),
-            "key_entries": pad(key_entries, -1),
-            "entries_in_text": pad([entries[entries >= 0] for entries in in_text], -1),
-            "word_parts": pad(parts),
-            "filed_entries": pad([self.inventory.filed_under(row[:, 0]) for row in parts], -1),
+            "spans": torch.from_numpy(spans),
+            "span_features": torch.from_numpy(span_features(batch, by_key, rows, starts)),
+            "key_hashes": batch.by_window(batch.keys[keys], key_owners),
+            "key_word_ids": batch.by_window(word_ids, key_owners),
+            "key_entries": batch.by_window(np.where(is_hidden, -1, entries)[keys], key_owners, -1),
+            "entries_in_text": batch.by_window(entries[entries >= 0], batch.key_owners[entries >= 0], -1),
+            "word_parts": batch.by_word(parts),
+            "filed_entries": batch.by_window(*self.inventory.filed_under(parts[:, 0], batch.owners), -1),
         }
 
     def targets(self, windows: Sequence[Window], keyphrases: Sequence[Phrases], training: bool) -> Tensors:
@@ -88,9 +86,19 @@ class SelfAttnKPInputBuilder(InputBuilder):
             targets["word_shares"] = pad([(row > 0) / row.clip(min=1).astype(np.float32) for row in repeats])
         return targets
 
+    def can_name(self, phrases: Phrases) -> list[bool]:
+        entries = self.lexicon.phrase_ids(hash_phrases(phrases))
+        return (entries >= 0 if self.config.use_spans else np.isin(entries, self.lexicon.common_phrases)).tolist()
+
     @functools.cached_property
     def inventory(self) -> Inventory:
         return Inventory(self.lexicon)
+
+    @functools.cached_property
+    def _pieces(self) -> PieceSplitter:
+        encoder = self.config.pretrained_encoder
+        most = encoder["max_position_embeddings"] - 2 if encoder else sys.maxsize
+        return PieceSplitter(self.lexicon.piece_tokenizer_json, most)
 
 
 def _word_roles(window: Window, keyphrases: Phrases) -> np.ndarray:

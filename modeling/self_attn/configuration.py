@@ -20,6 +20,9 @@ class SelfAttnKPConfig(KeyphraseConfig):
         word_loss_weight: of a side task in training: telling which words open, close or stand in a keyphrase.
         pretrained_encoder: the config of a BERT-like model whose output is added to the word vectors.
         num_pieces: sub-word pieces with a vector, which is what remains of an encoder that was cut to no layers.
+        piece_size: if not 0, those vectors have this width and are never trained, so that they mean the same in a
+            language without training data. Only their projection is.
+        distinct_unknown_words: the second look at the best options does not take two unknown words for the same.
         ordered_phrases: train on each phrase given the one before it. If false, keyphrases are a set: all of them are
             the target of the first step, and all but the first are the target given the first.
     """
@@ -42,4 +45,6 @@ class SelfAttnKPConfig(KeyphraseConfig):
     word_loss_weight: float = 0.0
     pretrained_encoder: dict[str, Any] | None = None
     num_pieces: int = 0
+    piece_size: int = 0
+    distinct_unknown_words: bool = False
     ordered_phrases: bool = True

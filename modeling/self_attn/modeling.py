@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
 from ..inputs.features import WORD_FEATURES
-from ..inputs.lexicon import PAD, START, Lexicon
+from ..inputs.lexicon import PAD, START, UNKNOWN, Lexicon
 from ..inputs.padding import Tensors
 from ..keyphrase.modeling import Attention, KeyphraseModel
 from ..ranking.scores import Ranking
@@ -35,6 +35,7 @@ class Encoded(NamedTuple):
     options: Options
     in_softmax: int  # the options after these were asked for by a constraint, and do not change the others' probability
     target_scores: Tensor | None  # [batch, phrases]: the keyphrases' log-probabilities in the inventory
+    start: Tensor | None = None  # [batch, hidden_size]: the decoder's output at the first step, if it was needed
 
 
 class SelfAttnKPForGeneration(KeyphraseModel):
@@ -43,6 +44,7 @@ class SelfAttnKPForGeneration(KeyphraseModel):
     config: SelfAttnKPConfig
     config_class = SelfAttnKPConfig
     builder: SelfAttnKPInputBuilder
+    piece_table: Tensor
     builder_class = SelfAttnKPInputBuilder
     default_settings = DecodingSettings(diversity=0.4)
 
@@ -74,7 +76,10 @@ class SelfAttnKPForGeneration(KeyphraseModel):
             self.phrase_projection = nn.Linear(config.embedding_size, size, bias=False)
         if config.word_loss_weight:
             self.word_roles = nn.Linear(size, len(WORD_ROLES))
-        if config.num_pieces:  # last, as `fold_encoder` adds it: a saved optimizer knows weights by their order
+        if config.piece_size:
+            self.register_buffer("piece_table", torch.zeros(config.num_pieces, config.piece_size))
+            self.piece_projection = nn.Linear(config.piece_size, size, bias=False)
+        elif config.num_pieces:  # last, as `fold_encoder` adds it: a saved optimizer knows weights by their order
             self.piece_vectors = nn.Embedding(config.num_pieces, size)
         self.post_init()
 
@@ -113,7 +118,9 @@ class SelfAttnKPForGeneration(KeyphraseModel):
             ids = inputs["piece_ids"]
             pieces = self.pretrained(input_ids=ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
             states = states + self.pretrained_projection(_by_word(pieces, inputs))
-        if self.config.num_pieces:
+        if self.config.piece_size:
+            states = states + self.piece_projection(_by_word(self.piece_table[inputs["piece_ids"]], inputs))
+        elif self.config.num_pieces:
             states = states + _by_word(self.piece_vectors(inputs["piece_ids"].clamp(min=0)), inputs)
         states = self.dropout(self.input_norm(states + sinusoids(states.shape[1], states.shape[2], like=states) / 4))
         for layer in self.convolutions:
@@ -124,7 +131,8 @@ class SelfAttnKPForGeneration(KeyphraseModel):
 
     def decode(self, contexts: list[Context], previous_ids: Tensor) -> Tensor:
         """[batch, queries, hidden_size] from the words of the previous phrases, [batch, queries, length]."""
-        states = self.word_projection(self.word_vectors(previous_ids)).flatten(1, 2)
+        known_ids = previous_ids.masked_fill(previous_ids < 0, UNKNOWN)
+        states = self.word_projection(self.word_vectors(known_ids)).flatten(1, 2)
         for layer, context in zip(self.decoder, contexts, strict=True):
             states = layer(states, context)
         mask = (previous_ids != PAD)[..., None]
@@ -164,7 +172,7 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         if self.config.num_rivals:
             options = self.rivals(options, query, keys.shape[1], in_softmax)
         targets = scorer.score(inputs["target_entries"]) - normaliser if "target_entries" in inputs else None
-        return Encoded(states, contexts, options, in_softmax, targets)
+        return Encoded(states, contexts, options, in_softmax, targets, query)
 
     def _whole_inventory(self, batch: int) -> Options:
         """The paper's output layer. A phrase's bias is the logarithm of its count, so that it starts at the prior."""
@@ -179,7 +187,11 @@ class SelfAttnKPForGeneration(KeyphraseModel):
     def logits(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:
         """[batch, queries, options]: the linear layer of Section 3.3."""
         options = encoded.options
-        logits = self.decode(encoded.contexts, previous_ids) @ options.vectors.mT + options.biases[:, None]
+        if encoded.start is not None and previous_ids.shape[1] == 1 and (previous_ids == START).all():
+            queries = encoded.start[:, None]
+        else:
+            queries = self.decode(encoded.contexts, previous_ids)
+        logits = queries @ options.vectors.mT + options.biases[:, None]
         return logits.to(torch.promote_types(logits.dtype, torch.float32))
 
     def log_probabilities(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:

@@ -13,6 +13,8 @@ from .configuration import SelfAttnKPConfig
 from .inventory import Inventory, InventoryScorer, Topic
 from .layers import MASKED, plain_gelu, weighted_sums
 
+_OF_AN_OPTION = ("parts", "lengths", "word_ids", "hashes")
+
 
 class Options(NamedTuple):
     """The rows of the output layer for a batch. An option's logit is `query @ vector + bias`."""
@@ -20,7 +22,7 @@ class Options(NamedTuple):
     vectors: Tensor  # [batch or 1, options, hidden_size]
     biases: Tensor  # [batch, options]
     hashes: Tensor  # [batch, options]; 0 for padding
-    word_ids: Tensor  # [batch, options, LONGEST_PHRASE]: how the decoder reads an option back
+    word_ids: Tensor  # [batch, options, LONGEST_PHRASE]: how the decoder reads an option back; below 0 is unknown
 
 
 def _hidden_layer(input_size: int, size: int) -> nn.Sequential:
@@ -29,8 +31,8 @@ def _hidden_layer(input_size: int, size: int) -> nn.Sequential:
 
 
 def _options(outputs: Tensor, biases: Tensor | float, hashes: Tensor, word_ids: Tensor) -> Options:
-    vectors = outputs[..., :-1] / outputs.shape[-1] ** 0.5
-    return Options(vectors, (outputs[..., -1] + biases).masked_fill(hashes == 0, MASKED), hashes, word_ids)
+    biases = (outputs[..., -1] + biases).masked_fill(hashes == 0, MASKED)
+    return Options(outputs[..., :-1].div_(outputs.shape[-1] ** 0.5), biases, hashes, word_ids)
 
 
 class SpanOptions(nn.Module):
@@ -120,8 +122,8 @@ class InventoryOptions(nn.Module):
         self, scorer: InventoryScorer, entries: Tensor, scores: Tensor, states: Tensor, word_vectors: Tensor
     ) -> Options:
         """Options for the shortlisted `entries`, whose log-probabilities in the inventory are `scores`."""
-        inventory, inputs, topic = scorer.tables, scorer.inputs, scorer.topic.vector
-        parts, lengths = inventory["parts"][entries], inventory["lengths"][entries]
+        inputs, topic = scorer.inputs, scorer.topic.vector
+        parts, lengths, word_ids, hashes = (scorer.look_up(name, entries) for name in _OF_AN_OPTION)
         words, pairs = parts[..., :LONGEST_PHRASE], parts[..., LONGEST_PHRASE:]
         is_word = words != PAD
         occurrences, positions = _occurrences(inputs["word_parts"][..., 0], words)
@@ -129,7 +131,6 @@ class InventoryOptions(nn.Module):
         weights = states.new_zeros(*entries.shape, states.shape[1])
         weights.scatter_add_(-1, positions, (found / lengths[..., None]).to(states.dtype))
 
-        word_ids = inventory["word_ids"][entries]
         shares = torch.stack([is_word / lengths[..., None].to(states.dtype), is_word & ~found])
         mean, missing = weighted_sums(word_vectors, word_ids.expand_as(shares), shares)
         counts = scorer.counts(entries).clamp(min=1)
@@ -142,5 +143,5 @@ class InventoryOptions(nn.Module):
         ]
         features = [self._entry_features(counts, lengths), torch.stack(overlap, dim=-1)]
         hidden = [weights @ states, mean, missing, mean * topic[:, None], *features]
-        hashes = inventory["hashes"][entries] * (scores > MASKED / 2)
+        hashes = hashes * (scores > MASKED / 2)
         return _options(self.output(torch.cat(hidden, dim=-1).to(states.dtype)), scores, hashes, word_ids)

@@ -42,7 +42,10 @@ def search(
 ) -> list[Ranking]:
     """The best sequence of phrases, then all other allowed options by their probability at the first step."""
     hashes = options.hashes.cpu().numpy()
-    allowed = np.stack([_allowed(space, row, builder, entries) for space, row in zip(spaces, hashes, strict=True)])
+    allowed = hashes != 0
+    for space, own, row in zip(spaces, hashes, allowed, strict=True):
+        if not (builder.config.use_spans and space.is_open):  # or else its options are those that the space allows
+            row[:] = _allowed(space, own, builder, entries)
     barred = torch.from_numpy(~allowed).to(options.hashes.device)
     first = score(last_given(spaces, builder).to(barred.device))[:, 0].masked_fill(barred, -torch.inf)
     log_probabilities, chosen = first.sort(descending=True, stable=True)
@@ -53,7 +56,8 @@ def search(
         chosen, log_probabilities = torch.cat([sequence, chosen], dim=1), torch.cat([steps, log_probabilities], dim=1)
     ranked = np.take_along_axis(hashes, chosen.cpu().numpy(), axis=1)
     probabilities = log_probabilities.exp().cpu().numpy()
-    return [Ranking.of(*row, builder.lexicon.spell_phrase) for row in zip(ranked, probabilities, strict=True)]
+    rows, spell = zip(ranked, probabilities, strict=True), builder.lexicon.spell_phrase
+    return [Ranking.of(*row, spell, may_repeat=settings.search == "sequential") for row in rows]
 
 
 def best_sequence(

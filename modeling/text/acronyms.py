@@ -1,5 +1,6 @@
 """Acronyms and their expansions, in a text and between two phrases."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,10 +21,10 @@ class Definition(NamedTuple):
 
 def find_definitions(passage: Passage, longest: int) -> list[Definition]:
     """Every "Markov chain (MC)" or "MC (Markov chain)" whose expansion has at most `longest` words."""
-    words = passage.words
+    texts = passage.texts
     definitions = []
-    for bracket in (position for position, word in enumerate(words[:-2]) if word.text == "(" and position):
-        inside = [word.text for word in words[bracket + 1 : bracket + longest + 2]]
+    for bracket in itertools.compress(itertools.count(1), map("(".__eq__, texts[1:-2])):
+        inside = texts[bracket + 1 : bracket + longest + 2]
         if inside[1] in (")", ",", ";"):
             options = [Definition(bracket + 1, bracket - length, length) for length in range(2, longest + 1)]
         else:
@@ -48,7 +49,7 @@ def is_short_for(short: Sequence[Word], long: Sequence[Word]) -> bool:
 
 def initials(words: Sequence[Word]) -> set[str]:
     """With and without the stop words."""
-    return {"".join(word.key[0] for word in words if word.is_content or all_words) for all_words in (True, False)}
+    return {"".join([word.key[0] for word in words]), "".join([word.key[0] for word in words if word.is_content])}
 
 
 def acronym_letters(word: Word) -> str:
@@ -61,10 +62,12 @@ def _is_initials(acronym: Word, expansion: Sequence[Word]) -> bool:
 
 
 def _abbreviates(acronym: Word, expansion: list[Word]) -> bool:
-    letters = [letter for letter in acronym.text.removesuffix("s").lower() if letter.isalpha()]
+    letters = "".join(filter(str.isalpha, acronym_letters(acronym)))
+    if letters[:1] != expansion[0].text.lower()[0]:
+        return False
     if not 2 <= len(letters) <= 8 or any(word.has(Trait.BREAK) for word in expansion) or not expansion[0].is_content:
         return False
-    return acronym.hash != expansion[0].hash and _spells("".join(letters), expansion)
+    return acronym.hash != expansion[0].hash and _spells(letters, expansion)
 
 
 def _spells(letters: str, words: list[Word]) -> bool:

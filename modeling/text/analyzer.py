@@ -1,6 +1,7 @@
 """An analyzer decides what a word is, its traits, and the key under which its spellings count as one."""
 
 import functools
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
@@ -26,6 +27,9 @@ class Analyzer:
     """Checkpoints store keys, so a released analyzer never changes: other rules get another name."""
 
     name: ClassVar[str]
+    is_multilingual: ClassVar[bool] = False
+    inner_stops: ClassVar[tuple[int, ...]] = (0, 0, 1, 2, 0, 0)  # the most in a likely phrase of each length
+    language = "en"
 
     def __init__(self, word_lists: Mapping[str, Any]) -> None:
         self.word_lists = word_lists
@@ -34,6 +38,13 @@ class Analyzer:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.word_lists,)  # without the caches
+
+    def for_document(self, title: str, body: str, language: str | None = None) -> "Analyzer":
+        """The analyzer of the language that is named, or else detected."""
+        return self
+
+    def for_language(self, language: str) -> "Analyzer":
+        return self
 
     def clean(self, text: str, is_title: bool = False) -> PlainText:
         """The prose in a user's text."""
@@ -59,6 +70,18 @@ class Analyzer:
         """The key of several words that are written as one."""
         raise NotImplementedError
 
+    def stored_key(self, word: Word) -> str:
+        """What a lexicon lists, and `word.hash` is the hash of."""
+        return word.key
+
+    def count_words(self, phrase: str, words: Sequence[Word]) -> int:
+        """As a user counts them: "k-means" is one."""
+        return phrase.count(" ") + 1
+
+    def form_weight(self, form: str, counts: Counter[str]) -> float:
+        """Of a phrase's forms in a text, in lower case and counted, the heaviest is the one to spell it by."""
+        return counts[form]
+
     def phrase_key(self, phrase: str) -> str:
         """A form that is equal across case, accents, hyphens and inflection. Symbols stay, so C++ is not C#."""
         return " ".join(word.key for word in self.phrase_words(phrase))
@@ -73,7 +96,7 @@ class Analyzer:
 
         Keys alone leave "multi-agent" and "multiagent" apart, so the phrase is also stemmed as one closed word.
         """
-        forms = {"".join(word.key for word in words)}
+        forms = {"".join([word.key for word in words])}
         if len(words) > 1:
-            forms.add(self.closed_key("".join(word.text for word in words)))
+            forms.add(self.closed_key("".join([word.text for word in words])))
         return forms

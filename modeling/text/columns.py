@@ -12,6 +12,7 @@ USUAL_NAMES = {
     "abstract": "abstract ab abstractnote text body content document fulltext summary abstracts texts".split(),
     "keyphrases": "keyphrases authorkeywords keywords de keyphrase keyword manualtags extractivekeyphrases".split(),
     "given": ["given"],
+    "subjects": ["subjects", "subjectids"],
     "year": "year publicationyear pubyear py issued publicationdate datepublished date".split(),
     "journal": "journal sourcetitle so containertitle publicationtitle journalbook journaltitle venue".split(),
     "doi": "doi di itemdoi".split(),

@@ -7,6 +7,7 @@ import regex
 
 from .columns import usual_columns
 from .errors import UsageError, UsageTypeError
+from .languages import detect_language, language_code
 
 LONGEST_DOCUMENT = 5_000_000  # characters; War and Peace has about 3,200,000
 _MOST_COLUMNS = 1000  # a longer Series is a column, whatever its index
@@ -17,10 +18,14 @@ class Document(NamedTuple):
     title: str
     body: str
     given: tuple[str, ...] = ()
+    language: str | None = None
+
+    def find_language(self) -> str:
+        return self.language or detect_language(self.title, self.body)
 
 
 def as_document(value: Any) -> Document:
-    """From a string, or a mapping with a title, a text or both under their usual names, and perhaps `given`."""
+    """From a string, or a mapping with a title, a text or both under their usual names, `given` and `language`."""
     if isinstance(value, str):
         value = {"text": value}
     if not isinstance(value, Mapping):
@@ -35,7 +40,8 @@ def as_document(value: Any) -> Document:
             f"inputs: a document may have {LONGEST_DOCUMENT:,} characters, and this one has "
             f"{len(title) + len(body):,}. Split it into parts."
         )
-    return Document(title, body, as_phrases("given", value.get("given")))
+    language = next(filter(None, (language_code(value[name]) for name in columns["language"])), None)
+    return Document(title, body, as_phrases("given", value.get("given")), language)
 
 
 def as_phrases(name: str, value: Any) -> tuple[str, ...]:

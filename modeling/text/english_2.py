@@ -19,25 +19,25 @@ from .terms import HYPHENS, Row, Rule, Rules
 from .word_lists import WordLists
 from .words import DIGIT, Role, Trait, Word
 
-_LONGEST_WORD = 40  # characters; anything longer is a hash or a sequence
+LONGEST_WORD = 40  # characters; anything longer is a hash or a sequence
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
-_RUN = rf"{_LETTER}[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]*+"
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}]]"
+_RUN = rf"{_LETTER}[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED_SCRIPTS}]]*+"
 _PRIMED = r"(?:\d{1,2}[a-z]?|[NOSαβω])['′’]{0,2}+"
 _LOCANTS = rf"{_PRIMED}(?:,{_PRIMED}){{0,9}}+"  # 2,3-butanediol, 5'-nucleotidase
 _SUFFIX = rf"(?:\+\+\d*|[+#⁺⁻−]|(?<=\b\p{{Lu}})\*)(?!{_LETTER})|(?<=\p{{L}}\d+)\+(?=\p{{Lu}})"
 _INNER_MARK = rf"['’&_]|(?<=\d),(?=\d{{3}}\b)|{INNER_DOT}"
 _TERM = rf"(?:(?<![\w.])\.(?=(?i:net)\b))?{_RUN}(?:(?:{_INNER_MARK}){_RUN})*(?:{_SUFFIX})?"
 # In a script without spaces, only a short run that stands by itself is a word. The others are clauses.
-_WORD = rf"{DIGIT}|{_LOCANTS}(?=[{HYPHENS}][\p{{L}}(\[])|{_TERM}|[{_UNSPACED}]{{1,6}}+"
-_CLAUSE = rf"[{_UNSPACED}]++"
+_WORD = rf"{DIGIT}|{_LOCANTS}(?=[{HYPHENS}][\p{{L}}(\[])|{_TERM}|[{UNSPACED_SCRIPTS}]{{1,6}}+"
+_CLAUSE = rf"[{UNSPACED_SCRIPTS}]++"
 _JOINER = rf"(?<=[\p{{L}}\p{{N}}\p{{M}}+#*⁺⁻'′’])[{HYPHENS}/](?={_LETTER}|\.NET)"
 # A line break ends a sentence unless the next line carries on in lower case, as hard-wrapped text does.
-_LINE_END = r"(?<=[^\s.!?])[^\S\n\u2029]*+(?:\u2029|\n(?![^\S\n\u2029]*+\p{Ll}))"
+LINE_END = r"(?<=[^\s.!?])[^\S\n\u2029]*+(?:\u2029|\n(?![^\S\n\u2029]*+\p{Ll}))"
 _SHORT_CUT = r"(?<=[^.!?])[.,](?= )|[A-Za-z]++(?= |[,.] )"
 _TOKEN = regex.compile(
-    rf"(?V1)(?|( ?)({_SHORT_CUT})|()({_LINE_END})|({_JOINER}|\s*+)({ADDRESS}|{_CLAUSE}|{_WORD}|\S|\Z))"
+    rf"(?V1)(?|( ?)({_SHORT_CUT})|()({LINE_END})|({_JOINER}|\s*+)({ADDRESS}|{_CLAUSE}|{_WORD}|\S|\Z))"
 )
 _WORD_PATTERN = regex.compile(f"(?V1){_WORD}|{_LOCANTS}")
 _JOINERS = frozenset(HYPHENS + "/")
@@ -48,6 +48,12 @@ _AMOUNT = regex.compile(r"[\d.,]++(?<unit>\p{L}++)")
 _SERIAL_NUMBER = regex.compile(r"\p{Lu}+\d{7,}")
 _TIDY_PHRASE = regex.compile(r"[\w.].*[\w.+#*)⁺⁻]|\w")
 _STOP_WORD_LOOKALIKES = frozenset({"IT", "US", "U.S", "WHO", "CAN", "Al"})
+
+
+def without_markup(text: str, lists: WordLists) -> PlainText:
+    plain = strip_tex(strip_html(PlainText(text)), lists.tex_symbols, lists.tex_accents)
+    plain = mend_words(strip_markdown(plain), lists)
+    return plain.unwrap(_CHARGE) if plain.holds("+)") else plain
 
 
 class English2(Analyzer):
@@ -61,13 +67,8 @@ class English2(Analyzer):
         self._rules_of = functools.lru_cache(maxsize=2**17)(lambda text: tuple(rules.of(self.describe(text))))
 
     def clean(self, text: str, is_title: bool = False) -> PlainText:
-        plain = drop_speakers(drop_notices(end_list_items(self._without_markup(text), self.lists)))
+        plain = drop_speakers(drop_notices(end_list_items(without_markup(text, self.lists), self.lists)))
         return plain if is_title else drop_headings(plain, self._heading)
-
-    def _without_markup(self, text: str) -> PlainText:
-        plain = strip_tex(strip_html(PlainText(text)), self.lists.tex_symbols, self.lists.tex_accents)
-        plain = mend_words(strip_markdown(plain), self.lists)
-        return plain.unwrap(_CHARGE) if plain.holds("+)") else plain
 
     def tokens(self, text: str) -> Tokens:
         pieces = list(itertools.chain.from_iterable(_TOKEN.findall(text)))  # gap, token, gap, token, ...
@@ -87,13 +88,13 @@ class English2(Analyzer):
         if _PLAIN_PHRASE.fullmatch(phrase):
             texts = phrase.split()
         else:
-            texts = [text for _, text in _TOKEN.findall(self._without_markup(phrase).text) if text]
+            texts = [text for _, text in _TOKEN.findall(without_markup(phrase, self.lists).text) if text]
         return [word for word in map(self.describe, texts) if not word.has(Trait.BREAK)]
 
     def is_tidy(self, phrase: str) -> bool:
         if _PLAIN_PHRASE.fullmatch(phrase):
-            return all(len(word) <= _LONGEST_WORD for word in phrase.split())
-        if not _TIDY_PHRASE.fullmatch(phrase) or self._without_markup(phrase).text != phrase:
+            return all(len(word) <= LONGEST_WORD for word in phrase.split())
+        if not _TIDY_PHRASE.fullmatch(phrase) or without_markup(phrase, self.lists).text != phrase:
             return False
         return not any(word.has(Trait.BREAK) for word in self.tokens(phrase).words)
 
@@ -103,7 +104,7 @@ class English2(Analyzer):
     def _describe(self, text: str) -> Word:
         if text == "&":
             return self.describe("and")._replace(text=text)
-        if len(text) > _LONGEST_WORD or not _WORD_PATTERN.fullmatch(text):
+        if len(text) > LONGEST_WORD or not _WORD_PATTERN.fullmatch(text):
             mark = "." if text.isspace() else text if len(text) == 1 else "*"
             return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?。") << Trait.SENTENCE_END)
         lists, folded = self.lists, fold_spelling(text)

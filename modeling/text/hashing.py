@@ -34,8 +34,8 @@ def find_sorted(table: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The index of each value in a sorted table, or -1."""
     if not len(table):
         return np.full(values.shape, -1)
-    places = np.minimum(np.searchsorted(table, values), len(table) - 1)
-    return np.where(table[places] == values, places, -1)
+    places = table.searchsorted(values)
+    return np.where(table.take(places, mode="clip") == values, places, -1)
 
 
 class HashIndex:
@@ -46,7 +46,7 @@ class HashIndex:
         self._sorted = hashes[self._order]
 
     def find(self, hashes: np.ndarray, missing: int) -> np.ndarray:
+        if not len(self._sorted):
+            return np.full(hashes.shape, missing)
         places = find_sorted(self._sorted, hashes)
-        found = np.full(hashes.shape, missing)
-        found[places >= 0] = self._order[places[places >= 0]]
-        return found
+        return np.where(places >= 0, self._order[places], missing)

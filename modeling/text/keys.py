@@ -1,5 +1,6 @@
 """The key of an English word: one for its cases, accents, inflections, and British and American spellings."""
 
+import re
 import unicodedata
 from collections.abc import Container
 
@@ -34,6 +35,7 @@ _AMERICAN = {
     r"^tyre(?=s?$)": "tire",
 }
 _BRITISH = regex.compile("|".join(f"({pattern})" for pattern in _AMERICAN))
+_BRITISH_CUE = re.compile("our|re[sd]?$|lys|[ao]e|lph|ence|ogue|mme|nium|^(?:grey|arte|agei|judg|mou|plo|sce|tyr)")
 _REPLACEMENTS = list(_AMERICAN.values())
 _ISE = regex.compile(r"(\w{3,})is(e[dsr]?|ers|ing|ab\w+|ation\w*)")
 
@@ -45,13 +47,19 @@ def fold_spelling(text: str) -> str:
     return str(_GREEK_LETTER.sub(_letter_name, fold(text).replace("′", "'")))
 
 
+def american(folded: str) -> str:
+    if not _BRITISH_CUE.search(folded):  # which spares most words the slow pattern
+        return folded
+    return str(_BRITISH.sub(lambda found: _REPLACEMENTS[found.lastindex - 1], folded))
+
+
 def word_key(folded: str, common_words: Container[str]) -> str:
     if "." in folded and _DOTTED.fullmatch(folded):
         folded = folded.replace(".", "")
     if folded not in SINGULARS:
-        folded = _BRITISH.sub(lambda found: _REPLACEMENTS[found.lastindex - 1], folded)
+        folded = american(folded)
         # Only usage tells "optimise" from "precise".
-        verb = _ISE.fullmatch(folded)
+        verb = "is" in folded and _ISE.fullmatch(folded)
         if verb and any(verb[1] + ending in common_words for ending in ("ize", "ized", "ization", "izer")):
             folded = f"{verb[1]}iz{verb[2]}"
     return "".join(stem(folded).split())

@@ -1,12 +1,16 @@
 """A document as a row of words, and its division into windows that a model can read at once."""
 
 import functools
+import operator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .analyzer import Analyzer
 from .words import NO_CONTENT, Role, Trait, Word
+
+_TEXT, _HASH, _TRAITS = (operator.itemgetter(Word._fields.index(name)) for name in ("text", "hash", "traits"))
+_BITS = 1 << np.arange(len(Trait) + len(Role), dtype=np.int32)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +27,9 @@ class Passage:
     plain_offsets: np.ndarray  # [words, 2]
 
     @classmethod
-    def read(cls, analyzer: Analyzer, body: str, title: str = "") -> "Passage":
+    def read(cls, analyzer: Analyzer, body: str, title: str = "", language: str | None = None) -> "Passage":
         """Split a document. Offsets index `title + "\\n" + body`, or the body alone where there is no title."""
+        analyzer = analyzer.for_document(title, body, language)
         text = f"{title}\n{body}" if title else body
         head, rest = analyzer.clean(title, is_title=True), analyzer.clean(body)
         first, second = analyzer.tokens(head.text), analyzer.tokens(rest.text)
@@ -47,20 +52,26 @@ class Passage:
         return len(self.words)
 
     @functools.cached_property
+    def texts(self) -> list[str]:
+        return list(map(_TEXT, self.words))
+
+    @functools.cached_property
     def hashes(self) -> np.ndarray:
-        return np.array([word.hash for word in self.words], dtype=np.int64)
+        return np.fromiter(map(_HASH, self.words), np.int64, len(self.words))
 
     @functools.cached_property
     def _packed_traits(self) -> np.ndarray:
-        return np.array([word.traits for word in self.words])
-
-    def has_role(self, role: Role) -> np.ndarray:
-        return self._packed_traits & 1 << role != 0
+        return np.fromiter(map(_TRAITS, self.words), np.int32, len(self.words))
 
     @functools.cached_property
     def traits(self) -> np.ndarray:
         """[len(Trait), words] booleans."""
-        return (self._packed_traits >> np.arange(len(Trait))[:, None] & 1).astype(bool)
+        return self.flags[: len(Trait)]
+
+    @functools.cached_property
+    def flags(self) -> np.ndarray:
+        """As `traits`, with a row for each `Role` after them."""
+        return self._packed_traits & _BITS != 0
 
     @functools.cached_property
     def is_content(self) -> np.ndarray:
@@ -73,7 +84,7 @@ class Passage:
 
     def span(self, start: int, length: int) -> list[int]:
         """The character offsets of `length` words from word `start`."""
-        return [int(self.offsets[start, 0]), int(self.offsets[start + length - 1, 1])]
+        return [self.offsets.item(start, 0), self.offsets.item(start + length - 1, 1)]
 
     def spelling(self, start: int, length: int) -> str:
         first, last = self.plain_offsets.item(start, 0), self.plain_offsets.item(start + length - 1, 1)

@@ -9,10 +9,12 @@ from .hashing import extend_hash
 from .passage import Passage
 from .words import LONGEST_PHRASE, Role, Trait
 
+_ROWS = np.arange(LONGEST_PHRASE, dtype=np.int8)[:, None]
+
 
 def shifted(values: np.ndarray, by: int) -> np.ndarray:
     """`values[..., i + by]` at each i, and zero beyond the ends."""
-    result = np.zeros_like(values)
+    result = np.zeros(values.shape, values.dtype)
     if by > 0:
         result[..., :-by] = values[..., by:]
     else:
@@ -21,9 +23,19 @@ def shifted(values: np.ndarray, by: int) -> np.ndarray:
 
 
 def _ahead(values: np.ndarray) -> np.ndarray:
-    """[LONGEST_PHRASE, words]: row n holds the value of the word n places on."""
-    padded = np.concatenate([values, np.zeros(LONGEST_PHRASE - 1, values.dtype)])
-    return np.ndarray((LONGEST_PHRASE, len(values)), values.dtype, padded, strides=2 * padded.strides).copy()
+    """[..., LONGEST_PHRASE, words]: row n holds the value of the word n places on. It is a view, to read only."""
+    padded = np.zeros((*values.shape[:-1], values.shape[-1] + LONGEST_PHRASE - 1), values.dtype)
+    padded[..., : values.shape[-1]] = values
+    shape = *values.shape[:-1], LONGEST_PHRASE, values.shape[-1]
+    return np.ndarray(shape, values.dtype, padded, strides=(*padded.strides, padded.itemsize))
+
+
+def _within(marks: list[np.ndarray]) -> np.ndarray:
+    """[marks, LONGEST_PHRASE, words]: how many of each run's words have the mark."""
+    counts = _ahead(np.array(marks, np.int8)).copy()
+    for row in range(1, LONGEST_PHRASE):  # several times faster than `cumsum` over a short axis
+        counts[:, row] += counts[:, row - 1]
+    return counts
 
 
 class Spans:
@@ -38,29 +50,31 @@ class Spans:
 
     def __init__(self, passage: Passage) -> None:
         self.passage = passage
-        traits, joined = passage.traits, passage.joined
-        unbroken = np.logical_and.accumulate(_ahead(~traits[Trait.BREAK]))
-        self.hashes = _ahead(passage.hashes)
+        has, joined = passage.flags, passage.joined
+        stop = has[Trait.STOP] & ~joined & ~shifted(joined, 1)
+        odd_stop = stop & ~has[Trait.CONNECTOR] | has[Role.QUANTITY]
+        words, content, final, stops, odd = _within(
+            [~has[Trait.BREAK], passage.is_content, has[Role.FINAL], stop, odd_stop]
+        )
+        unbroken = words > _ROWS
+        self.hashes = _ahead(passage.hashes).copy()
         for row in range(1, LONGEST_PHRASE):
             self.hashes[row] = extend_hash(self.hashes[row - 1], self.hashes[row])
         self.hashes *= unbroken
 
         tied = joined & ~self._loose_slashes()
-        may_end = ~shifted(tied & ~traits[Trait.DETACHABLE], 1)
-        may_end &= ~passage.has_role(Role.UNFINISHED)
-        may_start = ~tied & ~passage.has_role(Role.CONTINUES)
-        self.whole = unbroken & may_start & _ahead(may_end) & np.logical_or.accumulate(_ahead(passage.is_content))
-        self.whole[0] &= ~(passage.has_role(Role.LIGHT) | passage.has_role(Role.QUANTITY))
-        self.whole[1:] &= ~np.logical_or.accumulate(_ahead(passage.has_role(Role.FINAL)))[:-1]
+        may_start = ~(tied | has[Role.CONTINUES])
+        may_end = ~(shifted(tied & ~has[Trait.DETACHABLE], 1) | has[Role.UNFINISHED])
+        self.whole = unbroken & may_start & _ahead(may_end) & (content > 0)
+        self.whole[0] &= ~(has[Role.LIGHT] | has[Role.QUANTITY])
+        self.whole[1:] &= final[:-1] == 0
 
-        stop = traits[Trait.STOP] & ~joined & ~shifted(joined, 1)
-        allowed_stops = np.array([0, 0, 1, 2, 0, 0])[:, None]
-        odd_stop = np.logical_or.accumulate(_ahead(stop & ~traits[Trait.CONNECTOR] | passage.has_role(Role.QUANTITY)))
-        bad_end = _ahead(stop | traits[Trait.POSSESSIVE])
-        self.likely = self.whole & ~stop & ~bad_end & ~odd_stop & (_ahead(stop).cumsum(0) <= allowed_stops)
+        has_few_stops = (odd == 0) & (stops <= np.array(passage.analyzer.inner_stops, np.int8)[:, None])
+        self.likely = self.whole & ~stop & _ahead(~(stop | has[Trait.POSSESSIVE])) & has_few_stops
 
-        self.keys, key_of = np.unique(np.append(self.hashes, 0), return_inverse=True)
-        self.key_of = key_of[:-1].reshape(self.hashes.shape)
+        self.keys, key_of = np.unique(np.append(self.hashes[unbroken], 0), return_inverse=True)
+        self.key_of = np.full(self.hashes.shape, key_of[-1])
+        self.key_of[unbroken] = key_of[:-1]
 
     def _loose_slashes(self) -> np.ndarray:
         """Slashes that mean "or", as in "images/videos"; those in "TCP/IP" and "I/O" are part of the term."""

@@ -1,0 +1,65 @@
+"""The languages that can be read, and telling which one a text is in."""
+
+import functools
+import importlib
+from typing import Any
+
+import regex
+
+from .english_1 import STOP_WORDS
+
+ENGLISH = "en"
+STEMMERS = dict(
+    pair.split(":")
+    for pair in """ar:arabic ca:catalan cs:czech da:danish de:german el:greek eo:esperanto es:spanish et:estonian
+    eu:basque fa:persian fi:finnish fr:french ga:irish hi:hindi hu:hungarian hy:armenian id:indonesian it:italian
+    lt:lithuanian ne:nepali nl:dutch no:norwegian pl:polish pt:portuguese ro:romanian ru:russian sr:serbian st:sesotho
+    sv:swedish ta:tamil tr:turkish yi:yiddish""".split()
+)
+UNSPACED = ("ja", "ko", "th", "zh")  # a space does not show where their words end
+LANGUAGES = tuple(sorted([ENGLISH, *STEMMERS, *UNSPACED, *"bg bn he hr lv sk sl uk ur vi".split()]))
+
+_OPENING = 500  # characters that tell a text's language
+_CODE = regex.compile(r"\s*([a-z]{2})(?:[-_]\w+)*\s*")
+_ALIASES = {"nb": "no", "nn": "no"}
+_WORD = regex.compile(r"\p{L}+")
+_ENGLISH_SHARE = 0.22  # of a text's words. English prose has about 0.35 stop words, and no other language so many.
+_FEW_WORDS = 8
+
+
+def library(name: str) -> Any:
+    """Imported by name, since remote code must load for those who tag only English and so lack the library."""
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        raise ImportError(f"Other languages need the package {name.partition('.')[0]}. Install it.") from error
+
+
+def language_code(value: Any) -> str | None:
+    """From "pt" or "pt-BR". Exports write names such as "Spanish" for the article, whose abstract may be English."""
+    found = _CODE.fullmatch(value.lower()) if isinstance(value, str) else None
+    code = found and _ALIASES.get(found[1], found[1])
+    return code if code in LANGUAGES else None
+
+
+def detect_language(title: str, body: str) -> str:
+    """The detector takes a second to load, so plain English is known without it, as are a few words in ASCII."""
+    return _detect(f"{title[: _OPENING // 4]} {body[:_OPENING]}".lower())  # the body outweighs a title in another
+
+
+@functools.lru_cache(maxsize=4096)
+def _detect(opening: str) -> str:
+    words = _WORD.findall(opening) if not opening.isascii() else opening.split()
+    stop_words = [word for word in words if word in STOP_WORDS and len(word) > 1]
+    is_plain = len(set(stop_words)) > 2 and len(stop_words) >= _ENGLISH_SHARE * len(words)
+    if is_plain or not words or (len(words) < _FEW_WORDS and opening.isascii()):
+        return ENGLISH
+    return str(_detector().classify(opening)[0])
+
+
+@functools.cache
+def _detector() -> Any:
+    module = library("py3langid.langid")
+    detector = module.LanguageIdentifier.from_model_file(module.MODEL_FILE)
+    detector.set_languages(set(LANGUAGES) & set(detector.labels))
+    return detector
