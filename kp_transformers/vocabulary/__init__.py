@@ -1,0 +1,1 @@
+"""Tagging with a thesaurus or another controlled vocabulary."""

@@ -1,0 +1,54 @@
+"""From the chances of a document's candidates to the list that a user gets."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..modeling.ranking.search_space import phrase_set
+from ..modeling.ranking.selection import Keyphrase
+from ..modeling.ranking.settings import DecodingSettings
+from ..modeling.text.documents import Document
+from .candidates import supporting_spans
+from .ranking import Candidates, SubjectFinder
+
+
+class Assigned(Keyphrase):
+    id: str
+
+
+def choose(
+    document: Document, candidates: Candidates, chances: np.ndarray, finder: SubjectFinder, settings: DecodingSettings
+) -> list[Assigned]:
+    if not candidates.clues.spans.passage.is_content.any():
+        return []
+    return list(itertools.islice(_in_order(document, candidates, chances, finder, settings), settings.most_phrases))
+
+
+def _in_order(
+    document: Document, candidates: Candidates, chances: np.ndarray, finder: SubjectFinder, settings: DecodingSettings
+) -> Iterator[Assigned]:
+    """`given` and `exclude` name a subject by its id or its preferred label."""
+    unwanted = {name.casefold() for name in (*settings.exclude, *settings.given, *document.given)}
+    analyzer, least = finder.matcher.analyzer, max(settings.threshold, settings.min_confidence or 0)
+    for place in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= least)].tolist():
+        subject, chance = finder.subjects[candidates.subjects[place]], chances.item(place)
+        words, spans = (
+            analyzer.phrase_words(subject.label),
+            supporting_spans(candidates.clues, candidates.subjects[place]),
+        )
+        if (
+            unwanted.isdisjoint([subject.id.casefold(), subject.label.casefold()])
+            and settings.kind in ("all", "present" if spans else "absent")
+            and settings.allows_length(analyzer.count_words(subject.label, words))
+            and not phrase_set(analyzer, settings.stop_words).is_within(words)
+        ):
+            yield {
+                "keyphrase": subject.label,
+                "id": subject.id,
+                "key": subject.id,
+                "score": chance,
+                "present": bool(spans),
+                "spans": spans,
+                "confidence": chance,
+            }
