@@ -15,19 +15,18 @@ def _texts(documents: Documents) -> list[str]:
     return [". ".join(filter(None, (document["title"], document["abstract"]))) for document in documents]
 
 
-def load_yake(top_k: int) -> Tagger:
-    """Phrases of up to three words."""
+def load_yake(top_k: int, language: str = "en", most_words: int = 3) -> Tagger:
     import yake
 
-    extractor = yake.KeywordExtractor(lan="en", n=3, top=top_k)
+    extractor = yake.KeywordExtractor(lan=language, n=most_words, top=top_k)
     return lambda documents: [[phrase for phrase, _ in extractor.extract_keywords(text)] for text in _texts(documents)]
 
 
-def load_keybert(top_k: int) -> Tagger:
-    """all-MiniLM-L6-v2 and 1-2-grams. It is given all documents at once, so it embeds a shared phrase only once."""
+def load_keybert(top_k: int, encoder: str = "sentence-transformers/all-MiniLM-L6-v2") -> Tagger:
+    """Phrases of 1 or 2 words. It is given all documents at once, so it embeds a shared phrase only once."""
     from keybert import KeyBERT
 
-    model = KeyBERT("sentence-transformers/all-MiniLM-L6-v2")
+    model = KeyBERT(encoder)
 
     def tag(documents: Documents) -> list[list[str]]:
         found = model.extract_keywords(_texts(documents), keyphrase_ngram_range=(1, 2), top_n=top_k)
@@ -105,7 +104,7 @@ def _spacy() -> Any:
     return spacy.load("en_core_web_sm", exclude=["ner"])
 
 
-PEERS = {
+PEERS: dict[str, Callable[[int], Tagger]] = {
     "TF-IDF": load_tf_idf,
     "TextRank": load_text_rank,
     "SingleRank": load_single_rank,

@@ -1,19 +1,23 @@
 """How time and memory grow with a corpus and with a document, and what starting up costs.
 
-python -m benchmarks.scale FILE...    # at least 20,000 documents
+python -m benchmarks.scale FILE...    # at least 10,000 documents
 """
 
 import argparse
-import importlib
+import functools
+import resource
 import statistics
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from .markdown import table
 from .measuring import in_fresh_process, peak_megabytes, timed
 
-_CORPORA = (2_000, 20_000)  # documents
+_CORPORA = (1_000, 10_000)  # documents
 _LONG_DOCUMENTS = (100, 1_000)  # abstracts joined into one text
+_ONE_FILE = Path(__file__).parents[1] / "examples/crawling.txt"
 
 
 def tag_corpus(path: Path) -> tuple[float, float]:
@@ -23,7 +27,7 @@ def tag_corpus(path: Path) -> tuple[float, float]:
     status, seconds = timed(main, ["generate", str(path), "--output", str(path.with_suffix(".out.jsonl"))])
     if status:
         raise RuntimeError(f"generate failed on {path}.")
-    return seconds, peak_megabytes()
+    return seconds, max(peak_megabytes(), peak_megabytes(resource.RUSAGE_CHILDREN))
 
 
 def tag_text(text: str) -> tuple[float, float]:
@@ -34,15 +38,15 @@ def tag_text(text: str) -> tuple[float, float]:
     return timed(tag, text)[1], peak_megabytes()
 
 
-def start_up() -> tuple[float, float]:
-    """What follows `from transformers import pipeline`: the import, loading the default, and a first call."""
-    from transformers import pipeline
-
-    def load_and_call() -> None:
-        importlib.import_module("kp_transformers")
-        pipeline("keyphrase-generation")("A first call builds the indices.")  # type: ignore[call-overload]
-
-    return timed(load_and_call)[1], peak_megabytes()
+def start_up() -> dict[str, float]:
+    """The median seconds of two programs that take turns."""
+    programs = {
+        "importing `PreTrainedModel`": ["-c", "from transformers import PreTrainedModel"],
+        "the command on one file": ["-m", "kp_transformers", "generate", str(_ONE_FILE)],
+    }
+    run = functools.partial(subprocess.run, check=True, capture_output=True)
+    rounds = [[timed(run, [sys.executable, *words])[1] for words in programs.values()] for _ in range(3)]
+    return dict(zip(programs, map(statistics.median, zip(*rounds, strict=True)), strict=True))
 
 
 def main() -> None:
@@ -63,8 +67,8 @@ def main() -> None:
     for size in _LONG_DOCUMENTS:
         text = "\n\n".join(documents[:size]["abstract"])
         results[f"one text of {len(text):,} characters"] = in_fresh_process(tag_text, text)
-    results["import, load and first call"] = statistics.median_low(in_fresh_process(start_up) for _ in range(3))
     rows = [[name, f"{seconds:.2f}", f"{megabytes:.0f}"] for name, (seconds, megabytes) in results.items()]
+    rows += [[name, f"{seconds:.2f}", ""] for name, seconds in start_up().items()]
     print(table(["work", "seconds", "peak MB"], rows))
 
 

@@ -1,4 +1,4 @@
-"""Throughput, latency, memory and F1@5 of both shipped models, YAKE and KeyBERT, on the same documents.
+"""Throughput, latency, memory and F1@5 of the shipped models, YAKE and KeyBERT, on the same documents.
 
 python -m benchmarks.speed LABELLED_FILE... [--plot quality-speed.png]
 """
@@ -31,11 +31,19 @@ def load_shipped(name: str, top_k: int, **arguments: Any) -> Tagger:
     return lambda documents: [[phrase["keyphrase"] for phrase in phrases] for phrases in tag(documents)]
 
 
+def load_on_one_core(top_k: int) -> Tagger:
+    import torch
+
+    torch.set_num_threads(1)
+    return load_shipped("self-attn", top_k)
+
+
 TOOLS: dict[str, Callable[[int], Tagger]] = {
     "self-attn": functools.partial(load_shipped, "self-attn"),
-    "self-attn, batch size 1": functools.partial(load_shipped, "self-attn", batch_size=1),
+    "self-attn, two workers": functools.partial(load_shipped, "self-attn", num_workers=2),
+    "self-attn, one core": load_on_one_core,
+    "multilingual": functools.partial(load_shipped, "multilingual"),
     "corr-rnn": functools.partial(load_shipped, "corr-rnn"),
-    "corr-rnn, beam 200": functools.partial(load_shipped, "corr-rnn", search="single", num_beams=200),
     "YAKE": load_yake,
     "KeyBERT": load_keybert,
 }
@@ -79,7 +87,7 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", nargs="+")
-    parser.add_argument("--documents", type=int, default=500, help="how many to draw from the files (500)")
+    parser.add_argument("--documents", type=int, default=1000, help="how many to draw from the files (1000)")
     parser.add_argument("--only", nargs="+", choices=TOOLS, default=list(TOOLS), metavar="TOOL")
     parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
