@@ -19,29 +19,40 @@ from kp_transformers.vocabulary.matching import Matcher
 from kp_transformers.vocabulary.ranking import SubjectFinder, fit_ranker
 from kp_transformers.vocabulary.reading import read_subjects
 
-# Random parts of a vocabulary teach the ranker small vocabularies, and texts that are about none of the subjects.
-_SHARES = (1, 0.1, 0.01, 0.001)
 _MOST_DOCUMENTS = 1000
+_GROUP, _PASSES = 20, 2  # documents that share a part of the vocabulary, and the parts that each is in
+_SIZES = 5, 20_000  # of a part
+_STANDS_IN = 0.5  # the cosine from which an indexer would take the nearest subject for one that the vocabulary lacks
 
 
 def candidates(vocabulary: str, file: str) -> Iterator[tuple[Columns, np.ndarray]]:
-    """For English documents and each part of the vocabulary, the candidates' columns and whether they are right."""
+    """For English documents, the candidates' columns and whether they are right: in the vocabulary, then in parts."""
     rows = [row for row in load_documents(file) if as_document(row).find_language() == "en"]
     rows = rows[:: -(-len(rows) // _MOST_DOCUMENTS)]
     documents, tagger = list(map(as_document, rows)), load_pipeline(None)
     phrases = tagger.generate(documents, tagger.settings())
     subjects, matcher, encoder = read_subjects(Path(vocabulary), "en"), Matcher("en"), Encoder(ENGLISH_ENCODER)
-    vectors, order = (
-        encoder.labels([one.label for one in subjects]),
-        np.random.default_rng(0).permutation(len(subjects)),
-    )
-    for place, share in enumerate(_SHARES):
-        kept = np.sort(order[: int(share * len(subjects))])
-        part, own = [subjects[number] for number in kept], slice(place, None, 2 if place else 1)
+    vectors, numbers = encoder.labels([one.label for one in subjects]), {one.id: n for n, one in enumerate(subjects)}
+    golds = [[numbers[one] for one in row["subjects"] if one in numbers] for row in rows]
+    for group, kept in [(slice(None), np.arange(len(subjects))), *_parts(golds, len(subjects))]:
+        part = [subjects[number] for number in kept]
         finder = SubjectFinder(part, matcher, matcher.index(part), encoder, vectors[kept])
-        for row, clues in zip(rows[own], finder.clues(documents[own], phrases[own]), strict=True):
+        for gold, clues in zip(golds[group], finder.clues(documents[group], phrases[group]), strict=True):
+            cosines, nearest = (vectors[np.setdiff1d(gold, kept)].float() @ finder.vectors.T).max(1)
+            right = np.append(gold, kept[nearest[cosines >= _STANDS_IN].numpy()])
             found = finder.candidates(clues)
-            yield found.columns, np.array([part[number].id in row["subjects"] for number in found.subjects])
+            yield found.columns, np.isin(kept[found.subjects], right)
+
+
+def _parts(golds: list[list[int]], subjects: int) -> Iterator[tuple[slice, np.ndarray]]:
+    """Vocabularies of all sizes for groups of documents. Some documents are about none of their group's subjects."""
+    random = np.random.default_rng(0)
+    for start in [*range(0, len(golds), _GROUP)] * _PASSES:
+        group, size = golds[start : start + _GROUP], int(np.exp(random.uniform(*np.log(_SIZES))))
+        firsts = [random.choice(gold) for gold in group if gold]
+        others = [subject for gold in group for subject in gold if random.random() < 0.5]
+        wanted = dict.fromkeys([*firsts[: 2 * _GROUP // 3], *others, *random.permutation(subjects)[:size]])
+        yield slice(start, start + _GROUP), np.sort(list(wanted)[:size])
 
 
 def main() -> None:

@@ -16,12 +16,20 @@ import kp_transformers
 from kp_transformers.cli.main import main
 
 from .tiny import DOCUMENTS, VARIANTS, build, fit
+from .vocabulary.samples import save_sentence_encoder
 
 settings.register_profile(
     "quick", max_examples=25, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
 torch.set_num_threads(1)  # tiny tensors gain nothing from more
+
+
+@pytest.fixture(autouse=True)
+def _one_thread():
+    """Numba, which BERTopic uses, sets OpenMP's threads back to the number of cores."""
+    yield
+    torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")
@@ -38,6 +46,11 @@ def encoder(tmp_path_factory):
     sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
     BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def sentence_encoder(tmp_path_factory):
+    return save_sentence_encoder(tmp_path_factory.mktemp("sentence-encoder"))
 
 
 @pytest.fixture(scope="session")

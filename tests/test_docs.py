@@ -16,6 +16,7 @@ from kp_transformers.loading import SHIPPED
 from kp_transformers.modeling.keyphrase.card import build_card
 from kp_transformers.modeling.ranking.settings import DecodingSettings
 from kp_transformers.training.recipes import RECIPES, Recipe
+from kp_transformers.vocabulary.encoder import ENGLISH_ENCODER
 
 from .hub.stand_in import LOOPBACK_ONLY, Hub
 from .processes import python
@@ -41,12 +42,13 @@ def pages_with(*languages):
 
 
 @pages_with("python", "bash")
-def test_snippets_run(page, tmp_path):
+def test_snippets_run(page, tmp_path, sentence_encoder):
     script = [LOOPBACK_ONLY, "from kp_transformers.cli.main import main"]
     for language, code in blocks(page, "python", "bash"):
         script += [code] if language == "python" else [f"assert main({words}) == 0" for words in commands(code)]
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     with Hub() as hub:
+        hub.add(ENGLISH_ENCODER, sentence_encoder)
         python("-c", "\n".join(script), env=hub.environment(tmp_path / "home"), cwd=tmp_path)
         hub.shutdown()
 

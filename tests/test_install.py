@@ -21,7 +21,7 @@ socket.socket.connect = socket.getaddrinfo = refuse
 from kp_transformers.cli import main
 
 assert main.__file__.startswith(sys.argv[1])
-for model in ("self-attn", "corr-rnn"):
+for model in ("self-attn", "corr-rnn", "multilingual"):
     assert main.main(["generate", sys.argv[2], "--model", model]) == 0
 """
 
@@ -52,10 +52,12 @@ def test_an_installed_copy_works_without_the_network(origin, repository, tmp_pat
         git(tmp_path, "clone", "--quiet", "--config", "core.symlinks=false", repository, "clone")
         python(*PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path, tmp_path / "clone")
         [source] = tmp_path.glob("*.whl")
+        assert source.stat().st_size < 100e6  # PyPI's limit
     python(*PIP, "install", *OFFLINE, "--target", site, source)
     assert {path.name for path in site.glob("[!_]*/") if path.suffix != ".dist-info"} == {"bin", "kp_transformers"}
 
     environment = {"PYTHONPATH": str(site), "HF_HUB_OFFLINE": "0"}
     output = python("-c", RUN_WITHOUT_NETWORK, site, ROOT / "examples/crawling.txt", env=environment, cwd=tmp_path)
-    first, second = ([phrase["key"] for phrase in json.loads(line)["keyphrases"]] for line in output.splitlines())
-    assert "mont carlo tree search" in set(first) & set(second)
+    lists = [[phrase["key"] for phrase in json.loads(line)["keyphrases"]] for line in output.splitlines()]
+    assert ["mont carlo tree search" in keys for keys in lists] == [True] * 3
+    assert (site / "kp_transformers/vocabulary/ranker.json").is_file()

@@ -55,7 +55,7 @@ def calibration_gaps(
 
 def score_subjects(found: Sequence[str], gold: Collection[str], cutoffs: Sequence[int]) -> Scores:
     """By id, as Annif scores them: precision divides by the subjects given, and nDCG's ideal is cut off too."""
-    scores = {}
+    scores: Scores = {}
     for k in cutoffs if gold else ():
         hits = [one in gold for one in found[:k]]
         precision, recall = _ratio(sum(hits), len(hits)), sum(hits) / len(gold)

@@ -52,7 +52,8 @@ class Examples:
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         original = self.dataset[int(self._rows[index])]
-        document = _tidy(original) | {"language": language_code(original.get("language"))}
+        document = _tidy(original)
+        document["language"] = language_code(original.get("language"))
         return document | {"keyphrases": document["keyphrases"][self._first_phrases[index] :][: self.max_phrases]}
 
     def documents(self, rows: list[int] | None = None) -> Iterator[dict[str, Any]]:

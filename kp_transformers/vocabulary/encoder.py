@@ -57,7 +57,8 @@ class Encoder:
     @functools.cached_property
     def _shared(self) -> torch.Tensor:
         ids = range(0, len(self.tokenizer), -(-len(self.tokenizer) // _SAMPLED_TOKENS))
-        return torch.nn.functional.normalize(self._means([self.tokenizer.decode([one]) for one in ids]).mean(0), dim=0)
+        means = self._means(self.tokenizer.batch_decode([[one] for one in ids]))
+        return torch.nn.functional.normalize(means.mean(0), dim=0)
 
     @torch.no_grad()
     def _means(self, texts: Sequence[str]) -> torch.Tensor:

@@ -50,8 +50,8 @@ class Votes(NamedTuple):
     own_subjects: np.ndarray | None  # of a training document, which must not see them
 
     def proposals(self) -> np.ndarray:
-        places = [(top := best(votes, _PROPOSED))[votes[top] > 0] for votes in self.by_subject.values()]
-        return np.concatenate(places)
+        voted = ((np.flatnonzero(votes > 0), votes) for votes in self.by_subject.values())
+        return np.concatenate([places[best(votes[places], _PROPOSED)] for places, votes in voted])
 
 
 class Examples:
@@ -135,6 +135,8 @@ class Examples:
     def _regress(self, rows: np.ndarray, by_words: np.ndarray, by_title: np.ndarray) -> np.ndarray:
         """A linear classifier for each subject, as ridge regression on the nearest examples. No weights are stored."""
         terms, titles = self._weighted[rows], self.titles[rows]
+        used, columns = np.unique(terms.indices, return_inverse=True)
+        terms = sparse.csr_array((terms.data, columns, terms.indptr), shape=(len(rows), len(used)))
         kernel = torch.from_numpy((terms @ terms.T).toarray()) + titles @ titles.T / 2 + torch.eye(len(rows))
         weights = torch.linalg.solve(kernel, torch.from_numpy(by_words[rows] + by_title[rows] / 2)).numpy()
         estimates = weights @ self.assigned[rows]

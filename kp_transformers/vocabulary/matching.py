@@ -68,7 +68,7 @@ class Matcher:
         return Spans(replace(passage, words=list(map(self._form, passage.words))))
 
     def index(self, subjects: Sequence[Subject]) -> LabelIndex:
-        has_case = 2 * sum(subject.label.isupper() for subject in subjects) < len(subjects)
+        has_case = sum(subject.label.isupper() for subject in subjects) < 0.9 * len(subjects)  # or all is capitals
         rows: dict[tuple[int, int], tuple[bool, bool]] = {}
         label_words = np.zeros((len(subjects), LONGEST_PHRASE), np.int64)
         for number, subject in enumerate(subjects):

@@ -30,7 +30,7 @@ def read_skos(file: File, syntax: str, language: str) -> Iterator[Subject]:
                 graph = Graph().parse(data=text.read(), format=syntax, publicID="file:///")
         else:
             graph = Graph().parse(data=file.read_bytes(), format=syntax, publicID="file:///")
-    languages = set()
+    languages: set[str] = set()
 
     def labels(concept: Any, *kinds: str) -> list[str]:
         paths = [path for kind in kinds for path in (SKOS[kind], extension[kind] / extension.literalForm)]

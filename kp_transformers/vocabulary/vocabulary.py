@@ -20,7 +20,7 @@ from ..loading import Name, load_pipeline
 from ..modeling.pipeline import Generate
 from ..modeling.ranking.confidence import ConfidenceNetwork
 from ..modeling.ranking.settings import DecodingSettings
-from ..modeling.text.documents import Document
+from ..modeling.text.documents import Document, from_pandas
 from ..modeling.text.errors import UsageError, UsageTypeError
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.multilingual_1 import fingerprint
@@ -162,7 +162,7 @@ def load_vocabulary(
     if not isinstance(source, str | os.PathLike):
         if isinstance(source, Mapping) or not isinstance(source, Iterable):
             raise UsageTypeError(f"A vocabulary is a file, a folder or a list, not a {type(source).__name__}.")
-        subjects = given_subjects(source.to_dict("records") if hasattr(source, "columns") else source)  # type: ignore[attr-defined]
+        subjects = given_subjects(from_pandas(source))
     elif Path(source).is_file() and Path(source).name != storage.FILE:
         subjects = read_subjects(Path(source), code or ENGLISH, encoding)
     else:
@@ -197,7 +197,7 @@ def _load_saved(folder: Path, language: str | None, encoder: Name | None) -> Voc
     matcher, vectors = Matcher(facts["language"]), torch.from_numpy(arrays["labels"]["vectors"])
     loaded = Encoder(str(encoder or facts["encoder"] or folder / storage.ENCODER_FOLDER))
     first = loaded([subjects[0].label])[0]
-    if first.shape != vectors[0].shape or first @ vectors[0].float() < 0.99:
+    if first.shape != vectors[0].shape or first.dist(vectors[0].float()) > 0.1:
         raise UsageError(f"{folder} was encoded by another `encoder` than {loaded.name} is now. Make it anew.")
     holds = facts["keys"] == _fingerprint(matcher, subjects)
     index = LabelIndex(**arrays["index"]) if holds else matcher.index(subjects)

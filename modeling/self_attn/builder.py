@@ -27,7 +27,7 @@ class SelfAttnKPInputBuilder(InputBuilder):
     config: SelfAttnKPConfig
 
     def own_inputs(self, batch: Batch, by_key: np.ndarray) -> Tensors:
-        inputs = {}
+        inputs: Tensors = {}
         if self.lexicon.piece_tokenizer_json:
             ids, owners = zip(*(self._pieces(window.passage) for window in batch.windows), strict=True)
             inputs |= {"piece_ids": pad(ids, -1), "piece_owners": pad(owners)}

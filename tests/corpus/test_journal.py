@@ -34,6 +34,14 @@ def source(tmp_path):
     return shutil.copy(TRAIN, tmp_path / "in.jsonl")
 
 
+def test_workers_write_what_one_process_does(generate, source, tmp_path):
+    with open(source, "a") as file:
+        file.write("not JSON\n" + TRAIN.read_text())
+    outputs = [generate(source, "--skip-bad-rows", "--num-workers", n, "-o", tmp_path / f"{n}.csv")[0] for n in (1, 2)]
+    assert outputs == [0, 0]
+    assert (tmp_path / "2.csv").read_text() == (tmp_path / "1.csv").read_text()
+
+
 def interrupt():
     raise KeyboardInterrupt
 

@@ -6,6 +6,7 @@ import json
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import urlparse
 
 TOKEN = "hf_stand_in"
@@ -36,6 +37,9 @@ class Hub(ThreadingHTTPServer):
             "HF_HUB_DISABLE_TELEMETRY": "1",
             "NO_PROXY": "127.0.0.1",
         }
+
+    def add(self, repo, folder):
+        self.files[repo], self.private[repo] = {file.name: file.read_bytes() for file in Path(folder).iterdir()}, False
 
     def revision(self, repo):
         return hashlib.sha1(b"".join(self.files[repo].values())).hexdigest()

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from kp_transformers.modeling.inputs.features import Window
+from kp_transformers.modeling.inputs.window import Window
 from kp_transformers.modeling.ranking.scores import Ranking
 from kp_transformers.modeling.ranking.selection import RankedDocument, Selection
 from kp_transformers.modeling.ranking.settings import DecodingSettings

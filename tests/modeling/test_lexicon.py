@@ -4,12 +4,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
-from kp_transformers.modeling.inputs.features import SPAN_FEATURES, WORD_FEATURES, Window
+from kp_transformers.modeling.inputs.batch import Batch
+from kp_transformers.modeling.inputs.features import (
+    SPAN_FEATURES,
+    WORD_FEATURES,
+    key_features,
+    span_features,
+    word_features,
+)
 from kp_transformers.modeling.inputs.lexicon import Lexicon
+from kp_transformers.modeling.inputs.window import Window
 from kp_transformers.modeling.text.hashing import hash_phrases
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
-from kp_transformers.training.corpus import Corpus
+from kp_transformers.training.corpus import Corpus, extend_lexicon, new_lexicon
 
 from ..tiny import DOCUMENTS, ENGLISH_1, passage
 
@@ -23,8 +31,9 @@ TWO = [
 ]
 
 
-def lexicon_of(documents):
-    return Corpus(ENGLISH_1, documents, 384).new_lexicon("", "", vocab_size=1000, num_phrase_vectors=1)
+def lexicon_of(documents, most_phrases=None):
+    corpora = [Corpus(ENGLISH_1, documents, 384)]
+    return extend_lexicon(new_lexicon(ENGLISH_1, corpora, "", "", vocab_size=1000), corpora, 1, most_phrases)
 
 
 @pytest.fixture(scope="module")
@@ -76,8 +85,10 @@ def test_extending_keeps_ids_and_adds_phrases():
 @given(st.text(max_size=40) | st.sampled_from([document["abstract"] for document in DOCUMENTS]))
 def test_features_are_finite_and_of_the_declared_width(fitted, text):
     window = Window(Passage.read(ENGLISH_1, text), fitted("SelfAttnKP+spans").lexicon)
-    words, spans = window.word_features(), window.span_features()
-    assert words.shape == (len(window.passage), WORD_FEATURES)
+    batch = Batch([window])
+    by_key = key_features(batch)
+    words, spans = word_features(batch, by_key), span_features(batch, by_key, *np.nonzero(batch.candidates))
+    assert words[batch.is_word].shape == (len(window.passage), WORD_FEATURES)
     assert spans.shape == (window.candidates.sum(), SPAN_FEATURES)
     assert np.isfinite(words).all()
     assert np.isfinite(spans).all()

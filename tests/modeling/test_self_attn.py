@@ -208,8 +208,13 @@ def test_retrieved_phrases_score_as_in_the_whole_inventory(fitted, training):
 def test_a_phrase_is_filed_under_its_rarest_word():
     document = {"title": "", "abstract": "Text.", "keyphrases": ["red fox", "red hen", "red", "owl"]}
     builder = build("SelfAttnKP+spans", documents=[document]).builder
-    filed = builder.inventory.filed_under(np.array([builder.lexicon.word_keys.index(key) for key in ("red", "hen")]))
-    assert {builder.lexicon.phrases[entry] for entry in filed} == {"red", "red hen"}
+    words = np.array([builder.lexicon.word_keys.index(key) for key in ("red", "hen", "red", "owl")])
+    filed = zip(*builder.inventory.filed_under(words, np.array([0, 0, 0, 1])), strict=True)
+    assert sorted((builder.lexicon.phrases[entry], text) for entry, text in filed) == [
+        ("owl", 1),
+        ("red", 0),
+        ("red hen", 0),
+    ]
 
 
 def test_the_convolutions_gradient():

@@ -1,12 +1,14 @@
 import itertools
+import os
 import threading
 
 import pandas as pd
 import pytest
+import torch
 from datasets import Dataset
 from transformers.pipelines.pt_utils import KeyDataset
 
-from kp_transformers.modeling.keyphrase.tagging import map_ahead
+from kp_transformers.modeling.keyphrase.parallel import map_ahead
 from kp_transformers.modeling.text.documents import LONGEST_DOCUMENT
 
 from ..tiny import DOCUMENTS, keys
@@ -71,6 +73,22 @@ def test_a_result_is_the_same_alone_and_in_any_batch(tag):
             phrase | {name: pytest.approx(phrase[name], rel=1e-3) for name in ("score", "confidence")}
             for phrase in alone
         ]
+
+
+@pytest.mark.parametrize(("threads", "workers"), [(2, None), (1, 2)])
+def test_threads_and_workers_give_the_same_lists_in_the_same_order(default, threads, workers):
+    documents = [f"{document['abstract']} It is on quokka{place}." for place, document in enumerate(DOCUMENTS * 7)]
+    expected = list(map(keys, default(documents)))
+    torch.set_num_threads(threads)
+    assert list(map(keys, default(documents, num_workers=workers))) == expected
+    assert torch.get_num_threads() == threads
+
+
+def test_workers_are_other_processes(default, monkeypatch):
+    monkeypatch.setattr(default, "generate", lambda documents, _: [[os.getpid()]] * len(documents))
+    assert len({process for [process] in default(["A text."] * 200, num_workers=2)} - {os.getpid()}) == 2
+    with pytest.raises(TypeError, match=r"inputs\[150\]"):
+        default(["A text."] * 150 + [None], num_workers=2)
 
 
 def test_a_long_document_is_read_to_its_end(tag):

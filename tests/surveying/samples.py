@@ -16,7 +16,7 @@ def surveyed(rows, **settings):
     """Each row is a text, its keyphrases, and perhaps a year."""
     papers = [Paper(str(place), f"Paper {place}", text, *year) for place, (text, _, *year) in enumerate(rows)]
     tags = [[{"keyphrase": phrase, "key": ENGLISH_1.phrase_key(phrase)} for phrase in row[1]] for row in rows]
-    return Survey(Findings(papers, 0, tags, ENGLISH_1, SurveySettings(**settings)), "A title")
+    return Survey(Findings(papers, 0, tags, [ENGLISH_1] * len(papers), SurveySettings(**settings)), "A title")
 
 
 def listing(*phrases, year=None):

@@ -8,13 +8,13 @@ from kp_transformers import KeyphraseGenerationPipeline, UsageError
 from kp_transformers.evaluation.protocol import Protocol
 from kp_transformers.evaluation.scores import average, calibration_gaps
 from kp_transformers.loading import load_pipeline
-from kp_transformers.modeling.inputs.features import Window
+from kp_transformers.modeling.inputs.window import Window
 from kp_transformers.modeling.ranking.confidence import ConfidenceNetwork
 from kp_transformers.modeling.ranking.evidence import gather_evidence
 from kp_transformers.modeling.ranking.scores import Ranking
 from kp_transformers.modeling.text.hashing import hash_words
 from kp_transformers.modeling.text.passage import Passage
-from kp_transformers.training.calibration import fit_network
+from kp_transformers.training.confidence_fitting import fit_network
 
 from ..tiny import DOCUMENTS, ENGLISH_1, TRAIN
 
@@ -41,7 +41,7 @@ def test_the_evidence_for_a_phrase(fitted):
     spellings = {hash_words(ENGLISH_1.phrase_words(phrase)): phrase for phrase in scores}
     window = Window(Passage.read(ENGLISH_1, "Passive acoustic monitoring is monitoring."), model.lexicon)
     ranking = Ranking(np.array(list(spellings)), np.array(list(scores.values())), spellings.get)
-    is_present, present, absent = gather_evidence(window, ranking, model.similarity())
+    is_present, present, absent = gather_evidence([window], [ranking], model.similarity())
     assert is_present.tolist() == [True, True, True, False]
     assert present["words"].tolist() == [3, 2, 1]
     assert present["share_beside_always_around"] == pytest.approx([1, 0.25, 1])

@@ -10,11 +10,11 @@ from datasets import Dataset
 from kp_transformers import load_documents
 from kp_transformers.training import counting
 from kp_transformers.training.batches import Batches
-from kp_transformers.training.corpus import Corpus
 from kp_transformers.training.examples import Examples
 from kp_transformers.training.recipes import get_recipe
 from kp_transformers.training.warm_start import copy_weights
 
+from ..modeling.test_lexicon import lexicon_of
 from ..tiny import DOCUMENTS, ENGLISH_1, TRAIN, VALID, build, passage, prepare
 
 
@@ -37,7 +37,7 @@ def test_a_large_field_gives_each_epoch_its_next_documents(fitted):
 )
 def test_the_inventory_has_the_lowest_floor_that_fits(most, phrases, floor):
     documents = [{"title": "", "abstract": "Text.", "keyphrases": ["ant", other]} for other in ("bee", "cat")]
-    lexicon = Corpus(ENGLISH_1, documents, 384).new_lexicon("", "", 100, 1, max_inventory=most)
+    lexicon = lexicon_of(documents, most)
     assert (lexicon.phrases, lexicon.min_phrase_documents) == (phrases, floor)
 
 

@@ -123,19 +123,22 @@ def test_generation_settings_reach_the_checkpoint_and_outlast_a_resumed_fine_tun
         assert model.decoding_settings().term_prior == 0
 
 
-def test_a_killed_run_goes_on_to_the_same_weights(cli, tmp_path):
+def test_a_killed_run_goes_on_to_the_same_weights(tmp_path):
     killed, whole = (
         command("corr-rnn", tmp_path / name, max_steps=30, patience=30, save_every=1) for name in ("killed", "whole")
     )
-    with subprocess.Popen(
-        [sys.executable, "-m", "kp_transformers", *killed], cwd=ROOT, env=os.environ | {"OMP_NUM_THREADS": "1"}
-    ) as process:
+    # All three are fresh processes: rounding depends on the number of threads, which other tests' libraries change.
+    program, place = (
+        [sys.executable, "-m", "kp_transformers"],
+        {"cwd": ROOT, "env": os.environ | {"OMP_NUM_THREADS": "1"}},
+    )
+    with subprocess.Popen([*program, *killed], **place) as process:
         while not (tmp_path / "killed/config.json").exists() and process.poll() is None:
             time.sleep(0.01)
         process.kill()
     assert process.returncode == -signal.SIGKILL
-    assert "Resuming from step" in cli(*killed)[2]
-    cli(*whole)
+    assert b"Resuming from step" in subprocess.run([*program, *killed], capture_output=True, check=True, **place).stderr
+    subprocess.run([*program, *whole], check=True, **place)
     torch.testing.assert_close(state_of(tmp_path / "killed"), state_of(tmp_path / "whole"), rtol=0, atol=0)
     assert not list((tmp_path / "killed").glob(".*"))
 
