@@ -37,12 +37,13 @@ def spaced(text: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", nargs="+", help="one for each language")
-    parser.add_argument("--sample", type=int, default=50, help="the first documents of each file, for KeyBERT (50)")
+    parser.add_argument("--documents", type=int, default=100, help="how many to draw from each file (100)")
+    parser.add_argument("--sample", type=int, default=15, help="how many of those KeyBERT reads, as it is slow (15)")
     arguments = parser.parse_args()
     ours, keybert = load_shipped("multilingual", _TOP_K), load_keybert(_TOP_K, MULTILINGUAL_ENCODER)
     rows = []
     for file in arguments.files:
-        documents = list(load_documents(file, labelled=True))
+        documents = list(load_documents(file, labelled=True).shuffle(seed=0))[: arguments.documents]
         language, sample = as_document(documents[0]).find_language(), documents[: arguments.sample]
         peer = functools.partial(f1_at_5, cut=spaced if language in ("ja", "zh") else str)
         yake, length = max((peer(load_yake(_TOP_K, language, n), documents), n) for n in _YAKE_LENGTHS)

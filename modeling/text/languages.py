@@ -25,6 +25,7 @@ _ALIASES = {"nb": "no", "nn": "no"}
 _WORD = regex.compile(r"\p{L}+")
 _ENGLISH_SHARE = 0.22  # of a text's words. English prose has about 0.35 stop words, and no other language so many.
 _FEW_WORDS = 8
+_ENGLISH_PRIOR = 10  # without it, two in five English keywords are taken for another language
 
 
 def library(name: str) -> Any:
@@ -42,24 +43,27 @@ def language_code(value: Any) -> str | None:
     return code if code in LANGUAGES else None
 
 
-def detect_language(title: str, body: str) -> str:
+def detect_language(title: str, body: str, even_if_short: bool = False) -> str:
     """The detector takes a second to load, so plain English is known without it, as are a few words in ASCII."""
-    return _detect(f"{title[: _OPENING // 4]} {body[:_OPENING]}".lower())  # the body outweighs a title in another
+    opening = f"{title[: _OPENING // 4]} {body[:_OPENING]}".lower()  # the body outweighs a title in another language
+    words = opening.split() if opening.isascii() else _WORD.findall(opening)
+    stop_words = [word for word in words if word in STOP_WORDS and len(word) > 1]
+    is_plain = len(set(stop_words)) > 2 and len(stop_words) >= _ENGLISH_SHARE * len(words)
+    if is_plain or not words or (len(words) < _FEW_WORDS and opening.isascii() and not even_if_short):
+        return ENGLISH
+    return _likeliest(opening)
 
 
 @functools.lru_cache(maxsize=4096)
-def _detect(opening: str) -> str:
-    words = _WORD.findall(opening) if not opening.isascii() else opening.split()
-    stop_words = [word for word in words if word in STOP_WORDS and len(word) > 1]
-    is_plain = len(set(stop_words)) > 2 and len(stop_words) >= _ENGLISH_SHARE * len(words)
-    if is_plain or not words or (len(words) < _FEW_WORDS and opening.isascii()):
-        return ENGLISH
-    return str(_detector().classify(opening)[0])
+def _likeliest(text: str) -> str:
+    chances = dict(_detector().rank(text))
+    chances[ENGLISH] *= _ENGLISH_PRIOR
+    return str(max(chances, key=chances.__getitem__))
 
 
 @functools.cache
 def _detector() -> Any:
     module = library("py3langid.langid")
-    detector = module.LanguageIdentifier.from_model_file(module.MODEL_FILE)
+    detector = module.LanguageIdentifier.from_model_file(module.MODEL_FILE, norm_probs=True)
     detector.set_languages(set(LANGUAGES) & set(detector.labels))
     return detector

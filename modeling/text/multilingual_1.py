@@ -23,7 +23,7 @@ class Multilingual1(English2):
         self._others = functools.cache(self._other)
 
     def for_document(self, title: str, body: str, language: str | None = None) -> Analyzer:
-        return self.for_language(language or detect_language(title, body))
+        return self.for_language(language or detect_language(title, body, even_if_short=True))
 
     def for_language(self, language: str) -> Analyzer:
         return self if language.removesuffix(AS_NEW) == ENGLISH else self._others(language)

@@ -47,6 +47,11 @@ def test_english_is_known_as_such():
     assert {detect_language(*text) for text in texts} == {"en"}
 
 
+def test_a_few_words_are_detected_where_a_model_can_use_it():
+    texts = ["Los huertos urbanos", "Graph mining", "Schrödinger equation"]
+    assert [ANALYZER.for_document("", text).language for text in texts] == ["es", "en", "en"]
+
+
 def test_only_a_code_names_a_language():
     names = ["pt-BR", "ZH_Hant", "nb", "Spanish", "eng", "xx", None, 7]
     assert list(map(language_code, names)) == ["pt", "zh", "no", None, None, None, None, None]
