@@ -1,6 +1,6 @@
 """How time and memory grow with a corpus and with a document, and what starting up costs.
 
-python -m benchmarks.scale FILE...    # at least 10,000 documents
+python -m benchmarks.scale FILE...    # at least 20,000 documents
 """
 
 import argparse
@@ -15,7 +15,7 @@ from pathlib import Path
 from .markdown import table
 from .measuring import in_fresh_process, peak_megabytes, timed
 
-_CORPORA = (1_000, 10_000)  # documents
+_CORPORA = (2_000, 20_000)  # documents
 _LONG_DOCUMENTS = (100, 1_000)  # abstracts joined into one text
 _ONE_FILE = Path(__file__).parents[1] / "examples/crawling.txt"
 

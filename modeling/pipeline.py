@@ -116,7 +116,9 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         # The first document builds the tables that the workers then share, and meets any error in the settings.
         yield from tag_chunk(list(itertools.islice(documents, 1)))
         chunks = _chunks(documents, max(_WORKER_CHUNK, settings.batch_size or 0))
-        yield from itertools.chain.from_iterable(in_processes(tag_chunk, chunks, workers))
+        if first := next(chunks):
+            results = in_processes(tag_chunk, itertools.chain([first], chunks), workers)
+            yield from itertools.chain.from_iterable(results)
 
     def _read(self, settings: DecodingSettings, value: Any) -> Document:
         document = self.preprocess(value)

@@ -16,6 +16,8 @@ from .arguments import build_parser
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if argv is None:  # the process is ours
+        warnings.formatwarning = lambda message, *_, **__: f"kp-transformers: {message}\n"
     try:
         with _importing() if argv is None else contextlib.nullcontext():
             _set_up_messages()
@@ -50,7 +52,6 @@ def _set_up_messages() -> None:
     import transformers
 
     transformers.logging.disable_progress_bar()
-    warnings.formatwarning = lambda message, *_, **__: f"kp-transformers: {message}\n"
     logger = logging.getLogger("kp_transformers")
     logger.handlers = [logging.StreamHandler()]
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)

@@ -57,5 +57,5 @@ class Editor:
             return {self._error: row.error} if self._error else {}
         if not phrases and self.mode != "add":
             return {}
-        changes = {self.column: split_labels(phrases), self._mark: True, self._ids: [one.get("id") for one in phrases]}
-        return {name: change for name, change in changes.items() if name}
+        ids = {self._ids: [phrase["id"] for phrase in phrases]} if self._ids else {}
+        return {self.column: split_labels(phrases), **ids} | ({self._mark: True} if self._mark else {})

@@ -117,7 +117,7 @@ def _details(phrase: Keyphrase, reason: Reason, is_open: bool) -> str:
         facts.append(f"confidence {confidence:.0%}")
     if "id" in phrase:
         facts.append(escape(phrase["id"]))  # type: ignore[typeddict-item]
-    summary = f"<summary><bdi>{escape(phrase['keyphrase'])}</bdi><small>{' · '.join(facts)}</small></summary>"
+    summary = f"<summary>{escape(phrase['keyphrase'])}<small dir=ltr>{' · '.join(facts)}</small></summary>"
     return f"<details{' open' * is_open}>{summary}{''.join(parts)}</details>"
 
 

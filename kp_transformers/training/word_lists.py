@@ -9,7 +9,8 @@ import stopwordsiso
 from pylatexenc.latex2text import get_default_latex_context_db
 from pylatexenc.latex2text._defaultspecs import unicode_accents_list
 
-from ..modeling.text.english_1 import DETACHABLE, STOP_WORDS, stem
+from ..modeling.text.english_1 import DETACHABLE, stem
+from ..modeling.text.stop_words import STOP_WORDS
 from ..modeling.text.word_lists import WordLists
 
 _SAMPLE_SIZE = 24_000  # documents whose text is read, or up to twice as many

@@ -1,5 +1,6 @@
 """A sentence encoder, loaded by name from the Hub or from a folder."""
 
+import bisect
 import functools
 import hashlib
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _MOST_TOKENS = 128  # both were trained on so many
 _BATCH_TOKENS = 1024
+_ALIKE = 0.75  # of a batch's longest text, which the others must reach, or most of it would be padding
 _SAMPLED_TOKENS = 128
 _WORTH_CACHING = 1000  # labels
 
@@ -68,7 +70,9 @@ class Encoder:
         means = torch.zeros(len(ids), self.model.config.hidden_size)
         with tqdm(desc="Encoding", total=len(ids), delay=5, disable=None, leave=False) as progress:
             while waiting:
-                size = _BATCH_TOKENS // max(len(ids[waiting[-1]]), 1)
+                longest = len(ids[waiting[-1]])
+                alike = len(waiting) - bisect.bisect_left(waiting, _ALIKE * longest, key=lambda row: len(ids[row]))
+                size = min(alike, _BATCH_TOKENS // max(longest, 1))
                 rows, waiting[-size:] = waiting[-size:], []
                 batch = self.tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
                 mask = batch["attention_mask"][..., None]

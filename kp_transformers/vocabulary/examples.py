@@ -60,7 +60,8 @@ class Examples:
     Args:
         counts: [documents, terms], and `assigned` is [documents, subjects].
         label_terms: [subjects, terms].
-        mentions: [2, subjects]: how many documents have all terms of its label, and how many of those have it.
+        totals: [3, subjects], which are slow to work out: how many documents have all terms of its label, how many of
+            those have it, and the squared length of the sum of its documents.
     """
 
     def __init__(
@@ -69,7 +70,7 @@ class Examples:
         titles: torch.Tensor,
         assigned: sparse.csr_array,
         label_terms: sparse.csr_array,
-        mentions: np.ndarray | None = None,
+        totals: np.ndarray | None = None,
     ) -> None:
         self.counts, self.titles, self.assigned, self.label_terms = counts, titles.half().float(), assigned, label_terms
         self._rarity = np.log((counts.shape[0] + 1) / (np.bincount(counts.indices, minlength=_TERMS) + 1), dtype="f")
@@ -77,8 +78,9 @@ class Examples:
         self._by_term = self._weighted.T.tocsr()
         self._by_subject = assigned.T.tocsr()
         self._uses, self._sizes = assigned.sum(axis=0), assigned.sum(axis=1)
-        self._centroid_squares = (self._by_subject @ self._weighted).power(2).sum(axis=1)
-        self.mentions = self._count_mentions() if mentions is None else mentions
+        if totals is None:
+            totals = np.vstack([self._count_mentions(), (self._by_subject @ self._weighted).power(2).sum(axis=1)])
+        self.totals = totals.astype(np.float32)
 
     def vote(
         self, document: Document, clues: Clues, chances: np.ndarray, label_vectors: torch.Tensor, own: int | None = None
@@ -88,7 +90,7 @@ class Examples:
         by_words = (self._weigh(terms) @ self._by_term).toarray()[0]
         by_title = (self.titles @ clues.vectors[:2].mean(0)).numpy()
         by_labels = ((self.assigned @ chances) / np.sqrt(self._sizes * (chances @ chances) + 1e-9)).astype("f")
-        own_subjects, squares = None, self._centroid_squares
+        own_subjects, squares = None, self.totals[2]
         if own is not None:
             own_subjects = self.assigned[[own]].toarray()[0]
             squares = squares - own_subjects * (2 * (self._by_subject @ by_words) - by_words[own])
@@ -112,7 +114,7 @@ class Examples:
         lacking.data = np.isin(terms.indices, votes.terms.indices, invert=True).astype("f")
         is_mentioned = (lacking.sum(axis=1) == 0) & (np.diff(terms.indptr) > 0)
         counted = is_mentioned * (votes.own_subjects is not None)
-        mentioning, agreeing = self.mentions[0, candidates] - counted, self.mentions[1, candidates] - counted * own
+        mentioning, agreeing = self.totals[0, candidates] - counted, self.totals[1, candidates] - counted * own
         uses = self._uses[candidates] - own
         rate = np.log((agreeing.clip(min=0) + 0.2) / (mentioning.clip(min=0) + 2))
         return {name: column[candidates] for name, column in votes.by_subject.items()} | {
@@ -144,10 +146,9 @@ class Examples:
 
     def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
         """TF-IDF, at unit length."""
-        weighted = counts.copy()
-        weighted.data = (1 + np.log(counts.data)) * self._rarity[counts.indices]
-        weighted.data /= np.repeat(np.sqrt(weighted.power(2).sum(axis=1)) + 1e-9, np.diff(counts.indptr))
-        return weighted
+        weights, rows = (1 + np.log(counts.data)) * self._rarity[counts.indices], counts.tocoo(copy=False).row
+        lengths = np.sqrt(np.bincount(rows, weights**2)).astype("f") + 1e-9
+        return sparse.csr_array((weights / lengths[rows], counts.indices, counts.indptr), shape=counts.shape)
 
     def _count_mentions(self) -> np.ndarray:
         by_term, mentions = self.counts.T.tocsr().sign(), []
@@ -159,7 +160,7 @@ class Examples:
         return np.concatenate(mentions, axis=1).astype(np.int32)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        arrays = {"titles": self.titles.half().numpy(), "mentions": self.mentions}
+        arrays = {"titles": self.titles.half().numpy(), "totals": self.totals}
         for name in ("counts", "assigned", "label_terms"):
             matrix = getattr(self, name)
             arrays[f"{name}/values"] = matrix.data.astype(np.float16)
@@ -172,6 +173,6 @@ class Examples:
             values, columns, bounds = (arrays[f"{name}/{part}"] for part in ("values", "columns", "bounds"))
             return sparse.csr_array((values.astype(np.float32), columns, bounds), shape=(len(bounds) - 1, width))
 
-        assigned = matrix("assigned", arrays["mentions"].shape[1])
+        assigned = matrix("assigned", arrays["totals"].shape[1])
         titles = torch.from_numpy(arrays["titles"])
-        return cls(matrix("counts", _TERMS), titles, assigned, matrix("label_terms", _TERMS), arrays["mentions"])
+        return cls(matrix("counts", _TERMS), titles, assigned, matrix("label_terms", _TERMS), arrays["totals"])

@@ -24,7 +24,7 @@ from .subjects import Subject, is_qualified
 SHIPPED_RANKER = Path(__file__).with_name("ranker.json")
 _PRIOR = -4.0  # log-odds of a candidate of which nothing is known
 _HIDDEN_UNITS = 16
-_GROUP = 16  # documents whose cosines with all subjects are held at once
+GROUP = 16  # documents whose cosines with all subjects are held at once
 
 
 class Candidates(NamedTuple):
@@ -64,8 +64,8 @@ class SubjectFinder:
 
     def clues(self, documents: Sequence[Document], phrases: Sequence[list[Keyphrase]]) -> Iterator[Clues]:
         vectors = encode_documents(self.encoder, documents, phrases)
-        for start in range(0, len(documents), _GROUP):
-            part = slice(start, start + _GROUP)
+        for start in range(0, len(documents), GROUP):
+            part = slice(start, start + GROUP)
             spans = list(map(self.matcher.read, documents[part]))
             yield from gather_clues(spans, phrases[part], vectors[part], self.index, self.vectors)
 

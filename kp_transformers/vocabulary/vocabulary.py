@@ -1,6 +1,8 @@
 """`load_vocabulary`, and the vocabulary that it gives."""
 
+import functools
 import hashlib
+import itertools
 import os
 import tempfile
 import warnings
@@ -17,8 +19,10 @@ from ..formats.file import File
 from ..formats.registry import KNOWN_SUFFIXES
 from ..hub.push import uploading
 from ..loading import Name, load_pipeline
+from ..modeling.keyphrase.parallel import in_threads
 from ..modeling.pipeline import Generate
 from ..modeling.ranking.confidence import ConfidenceNetwork
+from ..modeling.ranking.selection import Keyphrase
 from ..modeling.ranking.settings import DecodingSettings
 from ..modeling.text.documents import Document, from_pandas
 from ..modeling.text.errors import UsageError, UsageTypeError
@@ -30,7 +34,7 @@ from .encoder import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Encoder
 from .examples import Examples
 from .fitting import fit, labelled_documents
 from .matching import LabelIndex, Matcher
-from .ranking import SubjectFinder, shipped_ranker
+from .ranking import GROUP, SubjectFinder, shipped_ranker
 from .reading import given_subjects, read_subjects
 from .subjects import Subject
 
@@ -75,8 +79,18 @@ class Vocabulary:
         self._check_language(documents, settings)
         usual: dict[str, Any] = {name: getattr(DecodingSettings, name) for name in _OF_THE_LIST}
         phrases = generate([document._replace(given=()) for document in documents], replace(settings, **usual))
-        finder, results = self.finder, list[list[Assigned]]()
-        for document, clues in zip(documents, finder.clues(documents, phrases), strict=True):
+        starts = range(0, len(documents), GROUP)
+        groups = [(documents[start : start + GROUP], phrases[start : start + GROUP]) for start in starts]
+        assign = functools.partial(self._assign, settings)
+        return list(
+            itertools.chain.from_iterable(in_threads(assign, groups) if len(groups) > 1 else map(assign, groups))
+        )
+
+    def _assign(
+        self, settings: DecodingSettings, group: tuple[Sequence[Document], Sequence[list[Keyphrase]]]
+    ) -> list[list[Assigned]]:
+        finder, results = self.finder, []
+        for document, clues in zip(group[0], finder.clues(*group), strict=True):
             if self.fitted:
                 examples, ranker = self.fitted
                 candidates = finder.with_examples(document, clues, self.ranker, examples)

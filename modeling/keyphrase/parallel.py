@@ -1,5 +1,6 @@
 """Using several cores. Half of tagging is Python, which torch's own threads do not speed up."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -37,8 +38,15 @@ def in_processes(function: Callable[[Item], Result], items: Iterable[Item], work
     """`map` in a DataLoader's workers, which take one core each and end with their parent."""
     seeds = torch.Generator()  # or it would draw on the user's random numbers
     work: Any = _Work(function)
+    start = "fork" if sys.platform == "linux" else None  # any other way imports torch again in each
     yield from torch.utils.data.DataLoader(
-        work, None, sampler=items, num_workers=workers, collate_fn=_unchanged, generator=seeds
+        work,
+        batch_size=None,
+        sampler=items,
+        num_workers=workers,
+        collate_fn=_unchanged,
+        generator=seeds,
+        multiprocessing_context=start,
     )
 
 

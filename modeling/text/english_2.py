@@ -9,12 +9,13 @@ import regex
 
 from .analyzer import Analyzer, Tokens
 from .asides import drop_headings, drop_notices, drop_speakers, heading_pattern
-from .english_1 import ADDRESS, CONNECTORS, INNER_DOT, spelling_traits
+from .english_1 import ADDRESS, INNER_DOT, spelling_traits
 from .hashing import hash_key
 from .keys import fold_spelling, word_key
 from .layout import end_list_items, mend_words
 from .markup import strip_html, strip_markdown, strip_tex
 from .plain_text import PlainText
+from .stop_words import CONNECTORS
 from .terms import HYPHENS, Row, Rule, Rules
 from .word_lists import WordLists
 from .words import DIGIT, Role, Trait, Word

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from .english_1 import STOP_WORDS
+from .stop_words import STOP_WORDS
 
 ENGLISH = "en"
 STEMMERS = dict(

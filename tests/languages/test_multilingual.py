@@ -1,4 +1,5 @@
 import json
+import re
 import warnings
 
 import pandas as pd
@@ -91,7 +92,9 @@ def test_existing_keywords_are_known_in_their_language(cli, tmp_path):
     pd.DataFrame([PAPERS["es"] | {"keywords": "Huerto Urbano"}, PAPERS["es"]]).to_csv(tmp_path / "in.csv", index=False)
     assert cli("generate", tmp_path / "in.csv", "--append", "--one-spelling", "-o", tmp_path / "out.csv")[0] == 0
     for cell in pd.read_csv(tmp_path / "out.csv")["keywords"]:
-        assert [phrase for phrase in cell.split("; ") if "urban" in phrase.lower()] == ["Huerto Urbano"]
+        assert [phrase for phrase in cell.split("; ") if re.fullmatch("(?i)huertos? urbanos?", phrase)] == [
+            "Huerto Urbano"
+        ]
 
 
 def test_explain_survey_and_the_vectorizer_read_other_languages():

@@ -84,6 +84,11 @@ def test_threads_and_workers_give_the_same_lists_in_the_same_order(default, thre
     assert torch.get_num_threads() == threads
 
 
+def test_one_document_starts_no_worker(default, monkeypatch):
+    monkeypatch.setattr("kp_transformers.modeling.pipeline.in_processes", None)
+    assert default([SENSORS], num_workers=2) == [default(SENSORS)]
+
+
 def test_workers_are_other_processes(default, monkeypatch):
     monkeypatch.setattr(default, "generate", lambda documents, _: [[os.getpid()]] * len(documents))
     assert len({process for [process] in default(["A text."] * 200, num_workers=2)} - {os.getpid()}) == 2
