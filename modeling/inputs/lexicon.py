@@ -121,6 +121,10 @@ class Lexicon:
     def _inventory(self) -> HashIndex:
         return HashIndex(self.phrase_hashes)
 
+    @functools.cached_property
+    def _counted(self) -> HashIndex:
+        return HashIndex(self.count_hashes)
+
     def word_ids(self, hashes: np.ndarray) -> np.ndarray:
         return self._vocabulary.find(hashes, missing=UNKNOWN)
 
@@ -135,7 +139,7 @@ class Lexicon:
 
     def statistics(self, spans: Spans, leave_out: Sequence[Sequence[Word]] | None = None) -> np.ndarray:
         """[keys, len(Count)]. A training document names its keyphrases in `leave_out`, so as not to see its answers."""
-        rows = find_sorted(self.count_hashes, short_hashes(spans.keys))
+        rows = self._counted.find(short_hashes(spans.keys), missing=-1)
         counts = self.counts.take(rows, axis=0)
         counts[rows < 0] = 0
         if leave_out is not None:

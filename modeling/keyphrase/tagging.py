@@ -64,6 +64,8 @@ def _tag(
 ) -> list[list[Keyphrase]]:
     results: list[list[Keyphrase]] = [[] for _ in documents]
     for finished in rank_documents(model, documents, settings):
+        if calibration:
+            finished = {owner: one.without_hopeless(settings.absent_floor) for owner, one in finished.items()}
         windows, rankings = [one.window for one in finished.values()], [one.ranking for one in finished.values()]
         confidences = calibration(windows, rankings, similarity) if calibration else [None] * len(finished)
         for (owner, ranked), own in zip(finished.items(), confidences, strict=True):

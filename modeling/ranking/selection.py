@@ -4,7 +4,7 @@ import functools
 import heapq
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -34,6 +34,13 @@ class RankedDocument(NamedTuple):
     ranking: Ranking
     given: Sequence[str]
     min_evidence: float
+
+    def without_hopeless(self, absent_floor: float) -> "RankedDocument":
+        """Absent phrases' confidences add up to less than 1, so only the first `1 / absent_floor` may reach it."""
+        hashes, scores, _ = self.ranking
+        is_absent = find_sorted(self.window.spans.keys, hashes) < 0
+        kept = ~is_absent | (is_absent.cumsum() * absent_floor <= 1)
+        return self._replace(ranking=self.ranking._replace(hashes=hashes[kept], scores=scores[kept]))
 
 
 class Selection:
@@ -102,13 +109,10 @@ class Selection:
             seen |= phrase.identities
 
     def _confident_places(self) -> np.ndarray:
-        """An absent phrase does not fill a list that the text leaves short, unless the caller asks for it."""
         settings, hashes = self.settings, self.document.ranking.hashes
         if self.confidences is None:
             return np.arange(len(hashes))
-        least: Any = settings.min_confidence or 0
-        if settings.min_confidence is None and settings.kind == "all" and settings.candidates is None:
-            least = settings.min_absent_confidence * (find_sorted(self.finder.spans.keys, hashes) < 0)
+        least = settings.min_confidence or settings.absent_floor * (find_sorted(self.finder.spans.keys, hashes) < 0)
         return np.flatnonzero(self.confidences >= least)
 
     def _resolve(self, phrase_hash: int) -> Phrase | None:

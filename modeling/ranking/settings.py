@@ -61,6 +61,12 @@ class DecodingSettings:
         return self.top_k or (USUAL_COUNT if self.min_confidence is None else None)
 
     @property
+    def absent_floor(self) -> float:
+        """An absent phrase does not fill a list that the text leaves short, unless the caller asks for it."""
+        is_asked_for = self.min_confidence is not None or self.kind != "all" or self.candidates is not None
+        return 0.0 if is_asked_for else self.min_absent_confidence
+
+    @property
     def limits_length(self) -> bool:
         return self.min_words > 1 or self.max_words is not None
 

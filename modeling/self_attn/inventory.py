@@ -73,8 +73,8 @@ class Topic(NamedTuple):
 
     vector: Tensor  # [batch, embedding_size]: what the text is about, in the space of the word vectors
     part_weights: Tensor  # [batch, words, 2]: the salience of each word, and of the pair that it opens
-    word_affinities: Tensor  # [batch, vocab_size]
-    phrase_affinities: Tensor  # [batch, num_phrase_vectors]
+    word_affinities: Tensor  # [vocab_size, batch]
+    phrase_affinities: Tensor  # [num_phrase_vectors, batch]
     in_text: Tensor  # [batch, 1]: what a phrase gains by being in the text
 
 
@@ -84,13 +84,14 @@ class InventoryScorer:
     def __init__(self, inventory: Inventory, inputs: Tensors, topic: Topic, prior: nn.Linear) -> None:
         self.inventory, self.inputs, self.topic, self.prior = inventory, inputs, topic, prior
         self.tables = inventory.tensors(topic.vector.device)
-        self._word_affinities = nn.functional.pad(topic.word_affinities[:, PAD + 1 :], (1, 0))
-        self._phrase_affinities = nn.functional.pad(topic.phrase_affinities, (1, 0))
-        # One occurrence of each part is its slot, and holds the weight of them all. Slot 0 is for a missing part.
+        self._word_affinities = nn.functional.pad(topic.word_affinities[PAD + 1 :], (0, 0, 1, 0))
+        self._phrase_affinities = nn.functional.pad(topic.phrase_affinities.T, (1, 0))
+        # The first occurrence of each part is its slot, and holds the weight of them all. Slot 0 is for a missing part.
         self._parts = parts = nn.functional.pad(inputs["word_parts"].flatten(1), (1, 0))
         kind = torch.int16 if parts.shape[1] < 2**15 else torch.int32  # the smaller table stays in a processor's cache
         places = torch.arange(parts.shape[1], dtype=kind, device=parts.device) * (parts != PAD)
-        self._slots = places.new_zeros(len(parts), inventory.num_parts).scatter_(1, parts, places)
+        self._slots = places.new_zeros(len(parts), inventory.num_parts)
+        self._slots.scatter_reduce_(1, parts, places, "amin", include_self=False)
         weights = nn.functional.pad(topic.part_weights.flatten(1), (1, 0)) * (parts != PAD)
         self._weights = (
             2 * torch.zeros_like(weights).scatter_add(1, self._slots.gather(1, parts).long(), weights).log1p()
@@ -106,10 +107,9 @@ class InventoryScorer:
         """The phrases that are filed under a word of the text, and the `count` common ones nearest to its topic."""
         common, filed = self.tables["common"], self.inputs["filed_entries"]
         with torch.no_grad():
-            by_word = self._word_affinities.T.contiguous()
             words, offsets = self.tables["common_words"], self.tables["common_offsets"]
-            sums = nn.functional.embedding_bag(words, by_word, offsets, mode="sum").T
-            logits = self._logits(common[None], sums, self.look_up("counts", common)) + self.topic.phrase_affinities
+            sums = nn.functional.embedding_bag(words, self._word_affinities, offsets, mode="sum").T
+            logits = self._logits(common[None], sums, self.look_up("counts", common)) + self._phrase_affinities[:, 1:]
             logits = self._of_own_language(logits, common)
         nearest = self.look_up("common", logits.topk(min(count, len(common)), sorted=False).indices)
         return torch.cat([filed, nearest.masked_fill(self.marks(filed).gather(1, nearest), -1)], dim=1)
@@ -121,23 +121,27 @@ class InventoryScorer:
         owners = torch.repeat_interleave(sizes)
         shifts = self.look_up("part_offsets", known).flatten() - sizes.cumsum(0) + sizes
         places = shifts.index_select(0, owners) + torch.arange(len(owners), device=owners.device)
-        parts, rows = self.look_up("flat_parts", places), owners // entries.shape[1]
+        parts, rows = self.look_up("flat_parts", places), torch.repeat_interleave(sizes.view_as(entries).sum(1))
         overlap = _pick(self._weights, rows, _pick(self._slots, rows, parts))
-        affinities = _pick(self._word_affinities, rows, parts * (parts < self._word_affinities.shape[1]))
+        affinities = _pick(self._word_affinities, parts * (parts < len(self._word_affinities)), rows)
         values = overlap + affinities
         return self._finish(entries, values.new_zeros(len(sizes)).index_add(0, owners, values).view_as(entries))
 
     def score_all(self) -> Tensor:
         """As `score` of every phrase, for which one table of all parts is faster."""
         rows = torch.arange(len(self._parts), device=self._parts.device)[:, None]
-        missing = self.inventory.num_parts - self._word_affinities.shape[1]
-        table = nn.functional.pad(self._word_affinities.T, (0, 0, 0, missing)).to(self._weights.dtype).contiguous()
+        missing = self.inventory.num_parts - len(self._word_affinities)
+        table = nn.functional.pad(self._word_affinities, (0, 0, 0, missing)).to(self._weights.dtype)
         table = table.index_put((self._parts, rows), self._weights, accumulate=True)
         sums = nn.functional.embedding_bag(self.tables["parts"], table, mode="sum").T
         return self._finish(self.everything(), sums)
 
     def everything(self) -> Tensor:
         return torch.arange(len(self.tables["hashes"]), device=self._parts.device).expand(len(self._parts), -1)
+
+    def first_positions(self, parts: Tensor) -> Tensor:
+        """The word at which each of [batch, ...] parts first stands in the text, or -1."""
+        return (self._slots.gather(1, parts.flatten(1)).long().view_as(parts) - 1) >> 1
 
     def counts(self, entries: Tensor) -> Tensor:
         """Of training documents with the phrase, less the document itself."""

@@ -1,23 +1,22 @@
 """The Transformer parts of SelfAttnKP (Yang et al. 2019, Sections 3.2 and 3.3).
 
 On a CPU, torch's own GELU and convolution keep a oneDNN kernel for every new shape. These fragment the heap, and
-memory then grows by gigabytes over a corpus, so both are built from plainer operations here.
+memory then grows by gigabytes over a corpus, so both go around it here.
 """
 
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers.activations import get_activation
 
 from .configuration import SelfAttnKPConfig
 
 MASKED = -1e4  # a logit whose weight is zero after softmax, and that half precision can hold
-PLAIN_GELU = "gelu_python"  # its name in transformers
 
 
-def plain_gelu() -> nn.Module:
-    return get_activation(PLAIN_GELU)
+class PlainGelu(nn.Module):
+    def forward(self, values: Tensor) -> Tensor:
+        return nn.functional.gelu(values.mT).mT  # oneDNN takes only contiguous tensors
 
 
 def sinusoids(length: int, size: int, like: Tensor) -> Tensor:

@@ -18,7 +18,7 @@ from ..ranking.settings import DecodingSettings
 from ..text.analyzer import Phrases
 from .builder import WORD_ROLES, SelfAttnKPInputBuilder
 from .configuration import SelfAttnKPConfig
-from .layers import MASKED, PLAIN_GELU, AttentionLayer, Context, ConvolutionLayer, sinusoids
+from .layers import MASKED, AttentionLayer, Context, ConvolutionLayer, sinusoids
 from .losses import inventory_losses, option_losses, word_losses
 from .options import InventoryOptions, Options, SpanOptions
 from .reranker import Reranker
@@ -57,7 +57,7 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         if config.pretrained_encoder:
             encoder = AutoConfig.for_model(**config.pretrained_encoder)
             if getattr(encoder, "hidden_act", None) == "gelu":
-                encoder.hidden_act = PLAIN_GELU
+                encoder.hidden_act = "gelu_python"  # for the reason of `PlainGelu`
             self.pretrained = AutoModel.from_config(encoder)
             self.pretrained.pooler = None
             self.pretrained_projection = nn.Linear(self.pretrained.config.hidden_size, size, bias=False)

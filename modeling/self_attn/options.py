@@ -11,7 +11,7 @@ from ..inputs.padding import Tensors
 from ..text.words import LONGEST_PHRASE
 from .configuration import SelfAttnKPConfig
 from .inventory import Inventory, InventoryScorer, Topic
-from .layers import MASKED, plain_gelu, weighted_sums
+from .layers import MASKED, PlainGelu, weighted_sums
 
 _OF_AN_OPTION = ("parts", "lengths", "word_ids", "hashes")
 
@@ -27,7 +27,7 @@ class Options(NamedTuple):
 
 def _hidden_layer(input_size: int, size: int) -> nn.Sequential:
     """Its output is an option's vector, then its bias."""
-    return nn.Sequential(nn.Linear(input_size, size), plain_gelu(), nn.Linear(size, size + 1))
+    return nn.Sequential(nn.Linear(input_size, size), PlainGelu(), nn.Linear(size, size + 1))
 
 
 def _options(outputs: Tensor, biases: Tensor | float, hashes: Tensor, word_ids: Tensor) -> Options:
@@ -43,7 +43,7 @@ class SpanOptions(nn.Module):
         size = config.hidden_size
         self.roles = nn.Linear(size, 5 * size, bias=False)
         self.features = nn.Linear(SPAN_FEATURES, size)
-        self.activation = plain_gelu()
+        self.activation = PlainGelu()
         self.topic = nn.Linear(2, size, bias=False)
         self.output = _hidden_layer(2 * size, size)
 
@@ -64,24 +64,16 @@ class SpanOptions(nn.Module):
         words = weighted_sums(roles.view(-1, states.shape[2]), rows, weights / 2)
         spans = self.activation(words + self.features(inputs["span_features"].to(states.dtype)))
 
-        groups = documents * hashes.shape[1] + keys
-        sums = spans.new_zeros(hashes.numel(), spans.shape[1]).index_add_(0, groups, spans)
-        counts = spans.new_zeros(hashes.numel()).index_add_(0, groups, spans.new_ones(len(groups)))
-        real = (hashes != 0).flatten()
-        sums, counts, scores = sums[real], counts[real, None], topic_scores.flatten()[real, None]
+        real = hashes != 0
+        sizes = real.sum(1)
+        groups, scores = (sizes.cumsum(0) - sizes)[documents] + keys, topic_scores[real][:, None]
+        counts = torch.bincount(groups, minlength=len(scores)).to(spans.dtype)[:, None]
+        means = spans.new_zeros(len(scores), spans.shape[1]).index_add_(0, groups, spans) / counts
         known = scores > MASKED / 2
-        topic = self.topic(torch.cat([known, (scores / 4 + 2) * known], dim=-1).to(sums.dtype))
-        outputs = self.output(torch.cat([sums / counts + topic, sums / counts.sqrt()], dim=-1))
-        padded = outputs.new_zeros(hashes.numel(), outputs.shape[1]).index_put_((real,), outputs)
-        return _options(padded.unflatten(0, hashes.shape), -4.0, hashes, inputs["key_word_ids"])
-
-
-def _occurrences(text: Tensor, parts: Tensor) -> tuple[Tensor, Tensor]:
-    """How often each of [batch, ...] parts occurs in a [batch, words] text, and where it first does."""
-    ordered, positions = text.contiguous().sort(stable=True)
-    wanted = parts.flatten(1).contiguous()
-    first, last = (torch.searchsorted(ordered, wanted, right=right) for right in (False, True))
-    return (last - first).view_as(parts) * (parts != PAD), positions.gather(1, first * (last > first)).view_as(parts)
+        topic = self.topic(torch.cat([known, (scores / 4 + 2) * known], dim=-1).to(means.dtype))
+        outputs = self.output(torch.cat([means + topic, means * counts.sqrt()], dim=-1))
+        padded = outputs.new_zeros(*hashes.shape, outputs.shape[1]).index_put_((real,), outputs)
+        return _options(padded, -4.0, hashes, inputs["key_word_ids"])
 
 
 class InventoryOptions(nn.Module):
@@ -110,7 +102,7 @@ class InventoryOptions(nn.Module):
         weights = salience[..., 2].masked_fill(~inputs["word_mask"], MASKED).softmax(-1)
         summary = (weights[:, None] @ words)[:, 0]
         vector = summary + self.topic(torch.cat([query, summary], dim=-1))
-        by_word, by_phrase = (vector / 2 @ table.T for table in vectors)
+        by_word, by_phrase = (table @ (vector / 2).T for table in vectors)
         topic = Topic(vector, nn.functional.softplus(salience[..., :2]), by_word, by_phrase, self.in_text(query))
         return InventoryScorer(inventory, inputs, topic, self.prior)
 
@@ -122,14 +114,12 @@ class InventoryOptions(nn.Module):
         self, scorer: InventoryScorer, entries: Tensor, scores: Tensor, states: Tensor, word_vectors: Tensor
     ) -> Options:
         """Options for the shortlisted `entries`, whose log-probabilities in the inventory are `scores`."""
-        inputs, topic = scorer.inputs, scorer.topic.vector
+        topic = scorer.topic.vector
         parts, lengths, word_ids, hashes = (scorer.look_up(name, entries) for name in _OF_AN_OPTION)
-        words, pairs = parts[..., :LONGEST_PHRASE], parts[..., LONGEST_PHRASE:]
-        is_word = words != PAD
-        occurrences, positions = _occurrences(inputs["word_parts"][..., 0], words)
-        found, pairs_found = occurrences > 0, _occurrences(inputs["word_parts"][..., 1], pairs)[0] > 0
+        positions, pair_positions = scorer.first_positions(parts).tensor_split([LONGEST_PHRASE], dim=-1)
+        is_word, found, pairs_found = parts[..., :LONGEST_PHRASE] != PAD, positions >= 0, pair_positions >= 0
         weights = states.new_zeros(*entries.shape, states.shape[1])
-        weights.scatter_add_(-1, positions, (found / lengths[..., None]).to(states.dtype))
+        weights.scatter_add_(-1, positions.clamp(min=0), (found / lengths[..., None]).to(states.dtype))
 
         shares = torch.stack([is_word / lengths[..., None].to(states.dtype), is_word & ~found])
         mean, missing = weighted_sums(word_vectors, word_ids.expand_as(shares), shares)

@@ -5,7 +5,7 @@ import itertools
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models
 
 from ..text.passage import Passage
 from ..text.words import DIGIT
@@ -19,6 +19,8 @@ class PieceSplitter:
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
+        self._model, self._normalizer = self._tokenizer.model, self._tokenizer.normalizer
+        self._by_word_piece = isinstance(self._model, models.WordPiece) and self._normalizer is not None
         self._marks = self._tokenizer.encode("").ids
         self._pieces = functools.lru_cache(maxsize=2**17)(self._split)
 
@@ -36,4 +38,8 @@ class PieceSplitter:
 
     def _split(self, word: str) -> list[int]:
         spoken = "10" if word == DIGIT else word.encode(errors="replace").decode()[:40]
-        return self._tokenizer.encode(f" {spoken}", add_special_tokens=False).ids[:6] or self._pieces(".")
+        if self._by_word_piece and spoken.isascii() and spoken.isalnum():  # several times faster than `encode`
+            ids = [piece.id for piece in self._model.tokenize(self._normalizer.normalize_str(spoken))]
+        else:
+            ids = self._tokenizer.encode(f" {spoken}", add_special_tokens=False).ids
+        return ids[:6] or self._pieces(".")

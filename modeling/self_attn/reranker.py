@@ -1,13 +1,11 @@
 """A second look at a text's best options, in which each sees the others."""
 
-import functools
-
 import torch
 from torch import Tensor, nn
 
 from ..inputs.lexicon import PAD
 from .configuration import SelfAttnKPConfig
-from .layers import MASKED, AttentionLayer, plain_gelu
+from .layers import MASKED, AttentionLayer, PlainGelu
 from .options import Options
 
 _RELATIONS = 3
@@ -16,11 +14,14 @@ _LEAST_SHARE = 0.03  # related options that are together less likely than this c
 
 def relations(word_ids: Tensor) -> Tensor:
     """[batch, 3, phrases, others]: whether the other has all the phrase's words, has only those, or just shares one."""
-    words = word_ids.movedim(-1, 0).contiguous()[..., None]  # the short axis first, which is several times faster
-    found = functools.reduce(torch.logical_or, (words == column.mT for column in words)) & (words != PAD)
-    shared = found.sum(0) * ~torch.eye(word_ids.shape[1], dtype=torch.bool, device=word_ids.device)
+    words = word_ids.flatten(1).contiguous()
+    columns = torch.searchsorted(words.sort().values, words).view_as(word_ids)  # one for each distinct word
+    is_word = (word_ids != PAD).float()
+    counts = is_word.new_zeros(*word_ids.shape[:2], words.shape[1]).scatter_add_(2, columns, is_word)
+    shared = counts @ counts.sign().mT
+    shared.diagonal(dim1=1, dim2=2).zero_()
     shares = shared > 0
-    inside = shares & (shared == (words != PAD).sum(0))
+    inside = shares & (shared == is_word.sum(-1, keepdim=True))
     return torch.stack([inside, inside.mT, shares & ~inside & ~inside.mT], dim=1)
 
 
@@ -33,7 +34,7 @@ class Reranker(nn.Module):
         self.count = config.num_rivals
         self.input = nn.Linear(size + 3, size)
         self.related = nn.Linear(_RELATIONS * size, size)
-        self.activation = plain_gelu()
+        self.activation = PlainGelu()
         self.attention = AttentionLayer(config)
         self.output = nn.Linear(size, 1)
 

@@ -39,14 +39,27 @@ def find_sorted(table: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 class HashIndex:
-    """Finds many hashes at once in an unsorted array."""
+    """Finds many hashes at once. Their first bits say where to look, which spares a search through a large table."""
 
     def __init__(self, hashes: np.ndarray) -> None:
-        self._order = np.argsort(hashes)
-        self._sorted = hashes[self._order]
+        self._order = np.argsort(hashes, kind="stable")
+        self._sorted = np.append(hashes[self._order], np.iinfo(hashes.dtype).max).astype(hashes.dtype)
+        bits = len(hashes).bit_length() + 1
+        self._shift, self._middle = 8 * hashes.itemsize - bits, 1 << bits - 1
+        sizes = np.bincount(self._buckets(hashes), minlength=1 << bits)
+        self._starts = (sizes.cumsum() - sizes).astype(np.int32)
+        self._order = np.append(self._order, -1).astype(np.int32)
 
     def find(self, hashes: np.ndarray, missing: int) -> np.ndarray:
-        if not len(self._sorted):
-            return np.full(hashes.shape, missing)
-        places = find_sorted(self._sorted, hashes)
-        return np.where(places >= 0, self._order[places], missing)
+        wanted = hashes.ravel()
+        places = self._starts.take(self._buckets(wanted))
+        behind = np.flatnonzero(self._sorted.take(places) < wanted)
+        while len(behind):
+            places[behind] += 1
+            behind = behind[self._sorted.take(places[behind]) < wanted[behind]]
+        found = self._order.take(places).astype(np.int64)
+        found[(self._sorted.take(places) != wanted) | (found < 0)] = missing
+        return found.reshape(hashes.shape)
+
+    def _buckets(self, hashes: np.ndarray) -> np.ndarray:
+        return (hashes >> self._shift) + self._middle

@@ -20,10 +20,12 @@ UNSPACED = ("ja", "ko", "th", "zh")  # a space does not show where their words e
 LANGUAGES = tuple(sorted([ENGLISH, *STEMMERS, *UNSPACED, *"bg bn he hr lv sk sl uk ur vi".split()]))
 
 _OPENING = 500  # characters that tell a text's language
+_LONG_OPENING = 3000
 _CODE = regex.compile(r"\s*([a-z]{2})(?:[-_]\w+)*\s*")
 _ALIASES = {"nb": "no", "nn": "no"}
 _WORD = regex.compile(r"\p{L}+")
 _ENGLISH_SHARE = 0.22  # of a text's words. English prose has about 0.35 stop words, and no other language so many.
+_DENSE_SHARES = 0.1, 0.15  # in the opening and the long opening of English that is thick with terms
 _FEW_WORDS = 8
 _ENGLISH_PRIOR = 10  # without it, two in five English keywords are taken for another language
 
@@ -46,12 +48,24 @@ def language_code(value: Any) -> str | None:
 def detect_language(title: str, body: str, even_if_short: bool = False) -> str:
     """The detector takes a second to load, so plain English is known without it, as are a few words in ASCII."""
     opening = f"{title[: _OPENING // 4]} {body[:_OPENING]}".lower()  # the body outweighs a title in another language
-    words = opening.split() if opening.isascii() else _WORD.findall(opening)
-    stop_words = [word for word in words if word in STOP_WORDS and len(word) > 1]
-    is_plain = len(set(stop_words)) > 2 and len(stop_words) >= _ENGLISH_SHARE * len(words)
-    if is_plain or not words or (len(words) < _FEW_WORDS and opening.isascii() and not even_if_short):
+    words = _words(opening)
+    if not words or (len(words) < _FEW_WORDS and opening.isascii() and not even_if_short):
+        return ENGLISH
+    if (share := _stop_word_share(words)) >= _ENGLISH_SHARE:
+        return ENGLISH
+    if share >= _DENSE_SHARES[0] and _stop_word_share(_words(body[:_LONG_OPENING].lower())) >= _DENSE_SHARES[1]:
         return ENGLISH
     return _likeliest(opening)
+
+
+def _words(text: str) -> list[str]:
+    return text.split() if text.isascii() else _WORD.findall(text)
+
+
+def _stop_word_share(words: list[str]) -> float:
+    """Another language may share one or two of them, so those count for nothing."""
+    stop_words = [word for word in words if word in STOP_WORDS and len(word) > 1]
+    return len(stop_words) / len(words) if len(set(stop_words)) > 2 else 0
 
 
 @functools.lru_cache(maxsize=4096)
