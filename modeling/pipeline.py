@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import math
 import os
 import warnings
 from collections import deque
@@ -14,7 +15,7 @@ from transformers import Pipeline
 
 from .keyphrase.candidates import warn_of_unscored
 from .keyphrase.modeling import KeyphraseModel
-from .keyphrase.parallel import in_processes
+from .keyphrase.parallel import in_processes, usual_workers
 from .keyphrase.saving import CardUploader
 from .keyphrase.tagging import tag
 from .keyphrase.tokenization import wrap_tokenizer
@@ -27,7 +28,6 @@ from .text.languages import ENGLISH
 
 CHUNK_SIZE = 256  # documents that are sorted by length together
 _CHUNK_CHARACTERS = 2_000_000  # so that a shelf of books is not held at once
-_WORKER_CHUNK = 64
 _ENGLISH_ONLY = (
     "A document is in the language {!r}, and this checkpoint reads only English. For other languages, use "
     'kp_transformers.checkpoint("multilingual"), or --model multilingual on the command line.'
@@ -104,18 +104,24 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
             isinstance(inputs, Iterable) or hasattr(inputs, "__getitem__")
         ):
             raise UsageTypeError(f"inputs must be a string, a dict or a sequence of them, not {type(inputs).__name__}.")
-        results = self._stream(iter(inputs), tag_chunk, settings)
-        return list(results) if isinstance(inputs, Sized) else results
+        documents = as_documents(iter(inputs), functools.partial(self._read, settings))
+        if not isinstance(inputs, Sized):
+            return self._stream(documents, tag_chunk, settings, settings.num_workers or 1, CHUNK_SIZE // 2)
+        workers = settings.num_workers or (usual_workers(len(inputs)) if vocabulary is None else 1)
+        rounds = max(math.ceil(len(inputs) / (workers * CHUNK_SIZE)), 1)  # so that the workers end together
+        return list(self._stream(documents, tag_chunk, settings, workers, math.ceil(len(inputs) / (workers * rounds))))
 
-    def _stream(self, inputs: Iterator[Any], tag_chunk: Tag, settings: DecodingSettings) -> Iterator[list[Keyphrase]]:
-        documents, workers = as_documents(inputs, functools.partial(self._read, settings)), settings.num_workers or 1
+    def _stream(
+        self, documents: Iterator[Document], tag_chunk: Tag, settings: DecodingSettings, workers: int, share: int
+    ) -> Iterator[list[Keyphrase]]:
+        """A worker takes `share` documents at a time."""
         if workers == 1 or self.device.type != "cpu":
             chunks = _chunks(documents, max(CHUNK_SIZE, settings.batch_size or 0))
             yield from itertools.chain.from_iterable(map(tag_chunk, chunks))
             return
         # The first document builds the tables that the workers then share, and meets any error in the settings.
         yield from tag_chunk(list(itertools.islice(documents, 1)))
-        chunks = _chunks(documents, max(_WORKER_CHUNK, settings.batch_size or 0))
+        chunks = _chunks(documents, max(share, settings.batch_size or 0))
         if first := next(chunks):
             results = in_processes(tag_chunk, itertools.chain([first], chunks), workers)
             yield from itertools.chain.from_iterable(results)

@@ -22,7 +22,7 @@ from ..processes import make_accelerator
 from .checks import Target, check_rows, results_target, write_back_targets
 from .journal import Journal, Phrases
 from .spelling import spelled_one_way, with_absent_marked
-from .tagging import run_identity, tag_stream, usual_workers
+from .tagging import run_identity, tag_stream
 from .write_back import Editor, WriteBack
 
 
@@ -57,8 +57,6 @@ class Run:
                 if self.targets[0].path != output:
                     output.mkdir(exist_ok=True)
                 stack.enter_context(locked(output))
-            if processes.num_processes == 1:
-                settings.setdefault("num_workers", usual_workers(self.total))
             tagger = load_pipeline(
                 model, device=options.device or processes.device, vocabulary=self.vocabulary, **settings
             )

@@ -4,7 +4,6 @@ import dataclasses
 import hashlib
 import itertools
 import logging
-import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from accelerate.utils import broadcast_object_list, gather_object
 from tqdm.auto import tqdm
 
 from ..files import locked
+from ..modeling.keyphrase.parallel import usual_workers
 from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
 from ..modeling.text.documents import as_document
 from ..modeling.text.errors import UsageError
@@ -56,11 +56,6 @@ def run_identity(content: Any, tagger: KeyphraseGenerationPipeline, *options: An
     return {"input": content, "model": model, "vocabulary": vocabulary, "options": (settings, *options)}
 
 
-def usual_workers(documents: int) -> int:
-    """One for each core, where processes start at once and there is enough for each to do."""
-    return max(min(torch.get_num_threads(), documents // CHUNK_SIZE), 1) if sys.platform == "linux" else 1
-
-
 def tag_stream(
     documents: Iterable[Mapping[str, Any] | None],
     total: int,
@@ -81,10 +76,10 @@ def tag_stream(
         logger.info("Resuming after row %d.", done)
         yield from journal
     waiting = itertools.islice(documents, done, None)
-    from_workers = None
-    if size == 1 and (tagger.settings().num_workers or 1) > 1:  # one call, so that they start only once
+    from_workers, workers = None, tagger.settings().num_workers or usual_workers(total - done)
+    if size == 1 and workers > 1:  # one call, so that they start only once
         waiting, ahead = itertools.tee(waiting)  # type: ignore[assignment]
-        from_workers = tagger(filter(None, ahead))
+        from_workers = tagger(filter(None, ahead), num_workers=workers)
     with tqdm(initial=done, total=total, unit="doc", delay=2, mininterval=1, disable=start > 0) as progress:
         while shared := list(itertools.islice(waiting, CHUNK_SIZE * size)):
             mine = shared[start * CHUNK_SIZE :][:CHUNK_SIZE]

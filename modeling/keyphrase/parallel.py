@@ -1,6 +1,9 @@
 """Using several cores. Half of tagging is Python, which torch's own threads do not speed up."""
 
+import gc
+import multiprocessing
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,6 +13,7 @@ import torch
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_WORTH_A_WORKER = 256  # documents
 
 
 def map_ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -34,6 +38,14 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
         torch.set_num_threads(cores)  # for threads that start later
 
 
+def usual_workers(documents: int) -> int:
+    """One for each of torch's cores that has enough to do. A fork would copy the locks that another thread holds."""
+    is_alone = all(thread.daemon or thread is threading.main_thread() for thread in threading.enumerate())
+    is_main = threading.current_thread() is threading.main_thread() and not multiprocessing.current_process().daemon
+    can_fork = sys.platform == "linux" and is_alone and is_main
+    return max(min(torch.get_num_threads(), documents // _WORTH_A_WORKER), 1) if can_fork else 1
+
+
 def in_processes(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
     """`map` in a DataLoader's workers, which take one core each and end with their parent."""
     seeds = torch.Generator()  # or it would draw on the user's random numbers
@@ -45,6 +57,7 @@ def in_processes(function: Callable[[Item], Result], items: Iterable[Item], work
         sampler=items,
         num_workers=workers,
         collate_fn=_unchanged,
+        worker_init_fn=_keep_memory_shared,
         generator=seeds,
         multiprocessing_context=start,
     )
@@ -56,6 +69,10 @@ class _Work:
 
     def __getitem__(self, item: Any) -> Any:
         return self.function(item)
+
+
+def _keep_memory_shared(_: int) -> None:
+    gc.freeze()  # a collection would write to every object of the parent's, and so copy it
 
 
 def _unchanged(result: Result) -> Result:

@@ -43,7 +43,7 @@ class DecodingSettings:
     min_evidence: float = _setting(0.0, "how near an absent phrase's words must be to the text's", stored=True)
     term_prior: float = _setting(0.0, "the preference for whole terms in unfamiliar text", stored=True)
     language: str | None = _setting(None, "of all documents, as an ISO 639-1 code (default: detected for each)")
-    num_workers: int | None = _setting(None, "processes that tag on a CPU, with one core each")
+    num_workers: int | None = _setting(None, "processes that tag on a CPU (default: one a core, for many documents)")
 
     def update(self, **arguments: Any) -> "DecodingSettings":
         """A copy with other values. An argument that is None changes nothing."""

@@ -47,6 +47,14 @@ def test_english_is_known_as_such():
     assert {detect_language(*text) for text in texts} == {"en"}
 
 
+def test_english_that_opens_with_a_list_of_terms_needs_no_detector(monkeypatch):
+    monkeypatch.setattr("kp_transformers.modeling.text.languages._likeliest", lambda _: "detected")
+    terms = "Festuca rubra, Medicago lupulina, Chenopodium album and Cirsium arvense in vineyard rows of Hesse; " * 2
+    terms += "Zea mays, Vigna unguiculata, Hordeum vulgare for forage; " * 6
+    assert detect_language("", terms + "We ask how much of the water they take from the vines. " * 5) == "en"
+    assert detect_language("", PAPERS["es"]["abstract"] * 3 + DOCUMENTS[0]["abstract"] * 5) == "detected"
+
+
 def test_a_few_words_are_detected_where_a_model_can_use_it():
     texts = ["Los huertos urbanos", "Graph mining", "Schrödinger equation"]
     assert [ANALYZER.for_document("", text).language for text in texts] == ["es", "en", "en"]

@@ -14,7 +14,7 @@ from kp_transformers.modeling.inputs.features import (
 )
 from kp_transformers.modeling.inputs.lexicon import Lexicon
 from kp_transformers.modeling.inputs.window import Window
-from kp_transformers.modeling.text.hashing import hash_phrases
+from kp_transformers.modeling.text.hashing import HashIndex, hash_phrases
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
 from kp_transformers.training.corpus import Corpus, extend_lexicon, new_lexicon
@@ -92,3 +92,13 @@ def test_features_are_finite_and_of_the_declared_width(fitted, text):
     assert spans.shape == (window.candidates.sum(), SPAN_FEATURES)
     assert np.isfinite(words).all()
     assert np.isfinite(spans).all()
+
+
+@given(data=st.data(), kind=st.sampled_from([np.int32, np.int64]))
+def test_an_index_finds_what_a_list_does(data, kind):
+    limits = np.iinfo(kind)
+    values = st.integers(limits.min, limits.max) | st.integers(-3, 3) | st.sampled_from([limits.min, limits.max])
+    table = data.draw(st.lists(values, max_size=30))
+    wanted = table + data.draw(st.lists(values, max_size=10))
+    found = HashIndex(np.array(table, kind)).find(np.array(wanted, kind), missing=-7)
+    assert found.tolist() == [table.index(one) if one in table else -7 for one in wanted]

@@ -1,3 +1,5 @@
+import re
+
 """What holds for every model."""
 
 import copy
@@ -41,13 +43,14 @@ def test_padding_and_neighbours_change_no_loss(any_variant):
     torch.testing.assert_close(together, alone, rtol=1e-4, atol=1e-5)
 
 
-def test_no_operation_keeps_a_kernel_for_each_shape(any_variant):
-    """With these, memory would grow with the corpus."""
-    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="this torch has no oneDNN")
+def test_no_operation_keeps_a_kernel_for_each_shape(any_variant, capfd):
+    """With oneDNN's, memory would grow with the corpus."""
+    with torch.backends.mkldnn.verbose(torch.backends.mkldnn.VERBOSE_ON):
         any_variant(prepared=prepare(any_variant, UNEVEN))
-    operations = {event.name for event in profile.events()}
-    assert "aten::linear" in operations
-    assert operations.isdisjoint({"aten::gelu", "aten::convolution", "aten::lstm"})
+        assert not re.search(",exec,cpu,(eltwise|convolution|rnn)", capfd.readouterr().out)
+        torch.nn.functional.gelu(torch.ones(4, 4))
+        assert ",exec,cpu,eltwise" in capfd.readouterr().out
 
 
 @pytest.mark.parametrize("search", ["single", "sequential"])

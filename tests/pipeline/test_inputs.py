@@ -1,6 +1,9 @@
 import itertools
 import os
+import sys
 import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
@@ -94,6 +97,22 @@ def test_workers_are_other_processes(default, monkeypatch):
     assert len({process for [process] in default(["A text."] * 200, num_workers=2)} - {os.getpid()}) == 2
     with pytest.raises(TypeError, match=r"inputs\[150\]"):
         default(["A text."] * 150 + [None], num_workers=2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there do processes start at once")
+def test_many_documents_are_shared_evenly_among_the_cores_unless_another_thread_runs(default, monkeypatch):
+    monkeypatch.setattr(default, "generate", lambda documents, _: [[os.getpid()]] * len(documents))
+
+    def shares(count, **arguments):
+        torch.set_num_threads(2)
+        found = Counter(process for [process] in default(["A text."] * count, **arguments))
+        return sorted(found.values())
+
+    assert shares(600) == [1, 299, 300]
+    assert shares(500) == [500]
+    assert shares(600, num_workers=1) == [600]
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(shares, 600).result() == shares(600) == [600]
 
 
 def test_a_long_document_is_read_to_its_end(tag):
