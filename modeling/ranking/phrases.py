@@ -49,8 +49,10 @@ class PhraseFinder:
         size = len(self.passage)
         length, positions = cells[0] // size + 1, [cell % size for cell in cells]
         start = self._typical(positions, length)
-        words = self.passage.words[start : start + length]
-        return Phrase(self.analyzer, self.passage.spelling(start, length), words, positions)
+        words, text = self.passage.words[start : start + length], self.passage.spelling(start, length)
+        if words[-1].has(Trait.POSSESSIVE) and self.passage.continues_term[start + length :][:1].any():
+            text = self.analyzer.without_possessive(text)
+        return Phrase(self.analyzer, text, words, positions)
 
     def absent(self, text: str) -> Phrase | None:
         words = self.analyzer.phrase_words(text)

@@ -82,6 +82,10 @@ class Analyzer:
         """Of a phrase's forms in a text, in lower case and counted, the heaviest is the one to spell it by."""
         return counts[form]
 
+    def without_possessive(self, phrase: str) -> str:
+        """For a phrase that the text has only before what it owns."""
+        return phrase
+
     def phrase_key(self, phrase: str) -> str:
         """A form that is equal across case, accents, hyphens and inflection. Symbols stay, so C++ is not C#."""
         return " ".join(word.key for word in self.phrase_words(phrase))

@@ -99,6 +99,9 @@ class English2(Analyzer):
             return False
         return not any(word.has(Trait.BREAK) for word in self.tokens(phrase).words)
 
+    def without_possessive(self, phrase: str) -> str:
+        return phrase[:-2] if phrase.lower().endswith(("'s", "’s")) else phrase
+
     def _closed_key(self, text: str) -> str:
         return word_key(fold_spelling(text), self.lists.common_words)
 

@@ -114,3 +114,8 @@ def test_more_diversity_gives_fewer_repeats(tag):
         return repeat_rate([key.split() for key in keys(tag(PAPER, diversity=diversity))])
 
     assert repeats(1) < repeats(0)
+
+
+def test_an_owner_is_spelled_without_the_possessive(tag):
+    text = "Children's health in cities. We ask how traffic harms children’s lungs, in patients with Alzheimer's."
+    assert set(texts(tag(text, candidates=["children", "alzheimer"]))) == {"children", "Alzheimer's"}
