@@ -102,6 +102,7 @@ def _calibrate(parser: argparse.ArgumentParser) -> None:
         "--valid", nargs="+", required=True, metavar="FILE", help="labelled documents that the model was not trained on"
     )
     add("--max-repeats", type=float, metavar="SHARE", help="also fit diversity, to at most this share in each file")
+    add("--other-texts", metavar="FILE", help="labelled texts of another kind, such as news, to rank unusual texts by")
     _reading(parser)
 
 

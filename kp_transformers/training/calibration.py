@@ -20,7 +20,7 @@ from ..modeling.inputs.window import Window
 from ..modeling.keyphrase.configuration import FORMAT_VERSION
 from ..modeling.keyphrase.modeling import KeyphraseModel
 from ..modeling.keyphrase.tagging import rank_documents
-from ..modeling.ranking.confidence import Calibration
+from ..modeling.ranking.confidence import Calibration, ConfidenceNetwork, strangeness
 from ..modeling.ranking.evidence import gather_evidence
 from ..modeling.ranking.scores import Ranking
 from ..modeling.ranking.selection import RankedDocument, Selection
@@ -40,6 +40,7 @@ _EXCERPT_EVERY = 2  # documents
 _RAMPS = (12, 24, 48)
 _BISECTIONS = 6
 _PROTOCOL = Protocol(k=(5,), absent_k=())
+_STRANGE_QUANTILES = 0.98, 0.998  # of the validation documents: between these, a text turns into one of another kind
 _ALIKE_QUANTILE = 0.99  # of the cosines between two keyphrases of a document: authors hardly list nearer ones
 
 
@@ -49,11 +50,14 @@ class Labelled(NamedTuple):
     ranked: RankedDocument
 
 
-def calibrate(folder: Path, valid: Sequence[Dataset], max_repeats: float | None = None) -> dict[str, Any]:
+def calibrate(
+    folder: Path, valid: Sequence[Dataset], max_repeats: float | None = None, other_texts: Dataset | None = None
+) -> dict[str, Any]:
     """Writes the confidence model and the fitted settings, which it returns, into a checkpoint's folder.
 
     Args:
         max_repeats: also fit `diversity` and its ramp, for the best F1@5 with at most this share of repeats in a set.
+        other_texts: labelled texts of another kind, such as news. Texts unlike those of `valid` are ranked as these.
     """
     if not (folder / "config.json").is_file():
         raise UsageError(f"{folder} is not a checkpoint's folder. `save_pretrained` makes one of any model.")
@@ -69,6 +73,8 @@ def calibrate(folder: Path, valid: Sequence[Dataset], max_repeats: float | None 
     if model.lexicon.analyzer.is_multilingual:
         varied += _rank(model, [row for row in rows if row["language"] != ENGLISH], AS_NEW)
     saved = _fit_confidence(labelled + varied, similarity)
+    if other_texts is not None:
+        saved["other_texts"] = _fit_other_texts(_rank(model, _sample(other_texts)), labelled, saved, similarity)
     confidences = [Calibration(saved)(*_parts(documents), similarity) if documents else [] for documents in sets]
     fitted: dict[str, Any] = {"alike_cosine": _alike_cosine(labelled, similarity)}
     fitted["min_absent_confidence"] = _thin_tenth([row for part in confidences for row in part])
@@ -109,11 +115,28 @@ def _parts(labelled: list[Labelled]) -> tuple[list[Window], list[Ranking]]:
     return [one.ranked.window for one in labelled], [one.ranked.ranking for one in labelled]
 
 
+def _is_gold(labelled: list[Labelled]) -> np.ndarray:
+    return np.concatenate([np.isin(one.ranked.ranking.hashes, hash_phrases(one.gold)) for one in labelled])
+
+
 def _fit_confidence(labelled: list[Labelled], similarity: Similarity) -> dict[str, Any]:
-    is_gold = np.concatenate([np.isin(one.ranked.ranking.hashes, hash_phrases(one.gold)) for one in labelled])
+    is_gold = _is_gold(labelled)
     is_present, present, absent = gather_evidence(*_parts(labelled), similarity)
     kinds = {"present": (present, is_gold[is_present]), "absent": (absent, is_gold[~is_present])}
     return {kind: fit_network(*examples).to_json() for kind, examples in kinds.items()}
+
+
+def _fit_other_texts(
+    others: list[Labelled], valid: list[Labelled], saved: dict[str, Any], similarity: Similarity
+) -> dict[str, Any]:
+    """A correction of the present phrases' confidence. It is linear, so that a few dozen texts are enough."""
+    if not others:
+        raise UsageError("None of the `other_texts` has both text and keyphrases.")
+    is_present, columns, _ = gather_evidence(*_parts(others), similarity)
+    columns["log_score"] = np.log(ConfidenceNetwork.from_json(saved["present"])(columns))
+    ramp = np.quantile([strangeness(one.ranked.window) for one in valid], _STRANGE_QUANTILES)
+    network = fit_network(columns, _is_gold(others)[is_present], units=0)
+    return network.to_json() | {"strangeness": ramp.round(3).tolist()}
 
 
 def _alike_cosine(labelled: list[Labelled], similarity: Similarity) -> float:

@@ -1,5 +1,6 @@
-"""The chance that a document's authors would list a phrase, from two small networks that are fitted after training."""
+"""The chance that a document's authors would list a phrase, from small networks that are fitted after training."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 import torch
 
 from ..inputs.window import Window
-from .evidence import Columns, gather_evidence
+from .evidence import Columns, Evidence, gather_evidence
 from .scores import Ranking
 from .similarity import Similarity
 
@@ -41,11 +42,17 @@ class ConfidenceNetwork(NamedTuple):
         return 1 / (1 + np.exp(-columns["log_score"] - change.numpy()))
 
 
+def strangeness(window: Window) -> float:
+    """How unlike an abstract a text is. A few new pairs of words say less than many."""
+    return window.unfamiliarity * math.log(len(window.passage))
+
+
 class Calibration:
     """From a config's `calibration`."""
 
     def __init__(self, saved: Mapping[str, Any]) -> None:
         self.present, self.absent = (ConfidenceNetwork.from_json(saved[kind]) for kind in ("present", "absent"))
+        self.other_texts = saved.get("other_texts")
 
     def __call__(
         self, windows: Sequence[Window], rankings: Sequence[Ranking], similarity: Similarity
@@ -55,4 +62,19 @@ class Calibration:
         confidences = np.empty(len(evidence.is_present))
         confidences[evidence.is_present] = self.present(evidence.present)
         confidences[~evidence.is_present] = self.absent(evidence.absent)
-        return np.split(confidences, np.cumsum([len(ranking.hashes) for ranking in rankings[:-1]], dtype=int))
+        sizes = [len(ranking.hashes) for ranking in rankings]
+        if self.other_texts:
+            shares = np.interp(list(map(strangeness, windows)), self.other_texts["strangeness"], [0, 1])
+            owners = np.repeat(np.arange(len(windows)), sizes)[evidence.is_present]
+            if shares.any():
+                as_papers = confidences[evidence.is_present]
+                as_others = _shared_out(ConfidenceNetwork.from_json(self.other_texts), evidence, as_papers, owners)
+                confidences[evidence.is_present] += shares[owners] * (as_others - as_papers)
+        return np.split(confidences, np.cumsum(sizes[:-1], dtype=int))
+
+
+def _shared_out(network: ConfidenceNetwork, evidence: Evidence, former: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """The network's chances, scaled down to a document's former sum: it is to reorder a list, and not lengthen it."""
+    chances = network(evidence.present | {"log_score": np.log(former)})
+    before, after = (np.bincount(owners, values)[owners] for values in (former, chances))
+    return chances * np.minimum(before / after, 1)

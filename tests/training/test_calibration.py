@@ -1,5 +1,6 @@
 import copy
 import json
+import re
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from kp_transformers.modeling.text.hashing import hash_words
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.training.confidence_fitting import fit_network
 
+from ..pipeline.samples import FOOTBALL, RECIPE
 from ..tiny import DOCUMENTS, ENGLISH_1, TRAIN
 
 
@@ -70,3 +72,20 @@ def test_the_command_fits_confidence_and_diversity(cli, fitted, variant, tmp_pat
     assert scores["calibration_error"] < 0.1
     assert tag.settings().diversity > 0
     assert all(0 < phrase["confidence"] < 1 for phrase in tag(DOCUMENTS[0]))
+
+
+def test_other_texts_reorder_only_texts_unlike_the_validation_documents(cli, fitted, tmp_path):
+    first_words = [
+        {"abstract": text, "keyphrases": re.findall(r"(?:^|\. )(\w+ \w+)", text)} for text in (RECIPE, FOOTBALL)
+    ]
+    (tmp_path / "others.jsonl").write_text("\n".join(map(json.dumps, first_words * 5)))
+    found = []
+    for name, more in ("plain", []), ("other", ["--other-texts", tmp_path / "others.jsonl"]):
+        fitted("SelfAttnKP+spans").save_pretrained(tmp_path / name)
+        assert cli("calibrate", tmp_path / name, "--valid", TRAIN, *more)[0] == 0
+        lists = load_pipeline(tmp_path / name)([DOCUMENTS[0], FOOTBALL * 3], kind="present", diversity=0, top_k=500)
+        found.append([{phrase["keyphrase"]: phrase["confidence"] for phrase in phrases} for phrases in lists])
+    (paper, report), (same_paper, other_report) = found
+    assert same_paper == paper
+    assert other_report["home side"] != pytest.approx(report["home side"], rel=0.05)
+    assert sum(other_report.values()) <= sum(report.values()) + 1e-6
