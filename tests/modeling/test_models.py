@@ -1,9 +1,8 @@
-import re
-
 """What holds for every model."""
 
 import copy
 import json
+import re
 
 import pytest
 import safetensors.torch
