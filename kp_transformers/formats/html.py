@@ -1,6 +1,7 @@
 """A saved web page."""
 
 import importlib.util
+import warnings
 from typing import Any
 
 import regex
@@ -33,7 +34,8 @@ class Html(Article):
     def read(self) -> tuple[list[str], dict[str, Any]]:
         if not importlib.util.find_spec("trafilatura"):
             raise UsageError(f'{self.name} is HTML, which needs an extra: pip install "kp_transformers[html]".')
-        import trafilatura
+        with warnings.catch_warnings(action="ignore"):  # of a proxy library that only its downloads would need
+            import trafilatura
 
         with self.file.parsing("HTML"):
             page = trafilatura.load_html(self.file.read_bytes())  # which reads the encoding that the page states
