@@ -25,5 +25,7 @@ def timed(function: Callable[..., Result], *arguments: Any) -> tuple[Result, flo
     return result, time.perf_counter() - start
 
 
-def peak_megabytes(of: int = resource.RUSAGE_SELF) -> float:
-    return resource.getrusage(of).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def peak_megabytes() -> float:
+    """Of this process or its largest worker."""
+    peak = max(resource.getrusage(of).ru_maxrss for of in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)

@@ -5,7 +5,6 @@ python -m benchmarks.scale FILE...    # at least 20,000 documents
 
 import argparse
 import functools
-import resource
 import statistics
 import subprocess
 import sys
@@ -27,7 +26,7 @@ def tag_corpus(path: Path) -> tuple[float, float]:
     status, seconds = timed(main, ["generate", str(path), "--output", str(path.with_suffix(".out.jsonl"))])
     if status:
         raise RuntimeError(f"generate failed on {path}.")
-    return seconds, max(peak_megabytes(), peak_megabytes(resource.RUSAGE_CHILDREN))
+    return seconds, peak_megabytes()
 
 
 def tag_text(text: str) -> tuple[float, float]:

@@ -40,7 +40,7 @@ def load_on_one_core(top_k: int) -> Tagger:
 
 TOOLS: dict[str, Callable[[int], Tagger]] = {
     "self-attn": functools.partial(load_shipped, "self-attn"),
-    "self-attn, two workers": functools.partial(load_shipped, "self-attn", num_workers=2),
+    "self-attn, no workers": functools.partial(load_shipped, "self-attn", num_workers=1),
     "self-attn, one core": load_on_one_core,
     "multilingual": functools.partial(load_shipped, "multilingual"),
     "corr-rnn": functools.partial(load_shipped, "corr-rnn"),
