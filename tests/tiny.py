@@ -29,7 +29,13 @@ SMALL_TRANSFORMER = {
     "dropout": 0.0,
 }
 SPANS = {"use_spans": True, "use_features": True, "num_convolution_layers": 1, "shortlist_size": 24}
-AS_SHIPPED = {"ordered_phrases": False, "num_rivals": 6, "binary_loss_share": 0.5, "word_loss_weight": 0.3}
+AS_SHIPPED = {
+    "attend_to_content": True,
+    "ordered_phrases": False,
+    "num_rivals": 6,
+    "binary_loss_share": 0.5,
+    "word_loss_weight": 0.3,
+}
 VARIANTS = {
     "RNN": ("rnn-paper", SMALL_RNN),
     "CopyRNN": ("copy-rnn-paper", SMALL_RNN),

@@ -2,8 +2,9 @@
 
 import contextlib
 import functools
+import gc
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
 import torch
@@ -23,7 +24,7 @@ from ..text.passage import Passage
 from .builder import InputBuilder
 from .parallel import in_threads, map_ahead
 
-_BATCH_SIZES = {"cpu": 16, "cuda": 128}
+_BATCH_SIZES = {"cpu": 32, "cuda": 128}
 _THREAD_SHARE = 32  # documents
 
 
@@ -45,14 +46,35 @@ def tag(model: Model, documents: Sequence[Document], settings: DecodingSettings)
     if settings.min_confidence is not None and not calibration:
         raise UsageError("`min_confidence` needs a calibrated checkpoint. `kp-transformers calibrate` makes it one.")
     tag_part = functools.partial(_tag, model, settings, calibration, model.similarity())
-    if model.device.type != "cpu" or len(documents) < 2 * _THREAD_SHARE:
+    if len(documents) < 2 * _THREAD_SHARE:
         return tag_part(documents)
+    with _without_collecting(), inference(model):
+        is_shared = model.device.type == "cpu" and torch.get_num_threads() > 1
+        return _in_parts(tag_part, documents, settings) if is_shared else tag_part(documents)
+
+
+def _in_parts(
+    tag_part: Callable[[Sequence[Document]], list[list[Keyphrase]]],
+    documents: Sequence[Document],
+    settings: DecodingSettings,
+) -> list[list[Keyphrase]]:
     order = sorted(range(len(documents)), key=lambda place: -len(documents[place].title + documents[place].body))
     size = max(_THREAD_SHARE, settings.batch_size or 0)
     parts = [[documents[place] for place in order[start : start + size]] for start in range(0, len(order), size)]
-    with inference(model):
-        found = dict(zip(order, itertools.chain.from_iterable(in_threads(tag_part, parts)), strict=True))
+    found = dict(zip(order, itertools.chain.from_iterable(in_threads(tag_part, parts)), strict=True))
     return [found[place] for place in range(len(documents))]
+
+
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The words of many documents would set off searches for garbage among all of torch's objects."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _tag(

@@ -31,6 +31,10 @@ class SelfAttnKPInputBuilder(InputBuilder):
         if self.lexicon.piece_tokenizer_json:
             ids, owners = zip(*(self._pieces(window.passage) for window in batch.windows), strict=True)
             inputs |= {"piece_ids": pad(ids, -1), "piece_owners": pad(owners)}
+        if self.config.attend_to_content:
+            is_content = batch.join(window.passage.is_content for window in batch.windows)
+            attended = is_content | (batch.positions == 0)  # so that every text has one
+            inputs["attended_words"] = batch.by_window(batch.positions[attended], batch.owners[attended], -1)
         if self.lexicon.analyzer.is_multilingual:
             numbers = [self.inventory.languages.get(window.passage.analyzer.language, -1) for window in batch.windows]
             inputs["language"] = torch.tensor(numbers)[:, None]

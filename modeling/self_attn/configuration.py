@@ -11,6 +11,7 @@ class SelfAttnKPConfig(KeyphraseConfig):
     Args:
         num_phrase_vectors: inventory phrases with a learned vector; without spans, these are all that it can name.
         num_convolution_layers: gated convolutions below the encoder's attention layers.
+        attend_to_content: the attention layers pass over stop words, numbers and punctuation.
         use_spans: the softmax also ranges over the document's own spans, and takes a shortlist of the inventory.
         shortlist_size: absent phrases in that shortlist.
         num_retrieved: the shortlist is drawn from so many common phrases near the text's topic, and from the phrases
@@ -34,6 +35,7 @@ class SelfAttnKPConfig(KeyphraseConfig):
     intermediate_size: int = 1024
     num_attention_heads: int = 4
     num_convolution_layers: int = 0
+    attend_to_content: bool = False
     num_encoder_layers: int = 2
     num_decoder_layers: int = 2
     num_phrase_vectors: int = 10_000

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from ..inputs.padding import Tensors
 from .configuration import SelfAttnKPConfig
 
 MASKED = -1e4  # a logit whose weight is zero after softmax, and that half precision can hold
@@ -85,6 +86,29 @@ class ConvolutionLayer(nn.Module):
         values, gates = self.input(states).chunk(2, dim=-1)
         mixed = self.convolution(values * mask[..., None])
         return self.norm(states + self.output(mixed * nn.functional.silu(gates)))
+
+
+class AttendedWords:
+    """The words that the attention layers read, moved together. Without `attended_words`, these are all."""
+
+    def __init__(self, inputs: Tensors) -> None:
+        self.mask, self._rows = inputs["word_mask"], None
+        if (positions := inputs.get("attended_words")) is not None:
+            starts = torch.arange(len(positions), device=positions.device)[:, None] * self.mask.shape[1]
+            self.mask, self._rows = positions >= 0, starts + positions.clamp(min=0)
+
+    def take(self, states: Tensor) -> Tensor:
+        """[batch, attended, size] from [batch, words, size]."""
+        if self._rows is None:
+            return states
+        return states.flatten(0, 1).index_select(0, self._rows.flatten()).unflatten(0, self._rows.shape)
+
+    def put(self, attended: Tensor, states: Tensor) -> Tensor:
+        """`states`, with new ones for the attended words."""
+        if self._rows is None:
+            return attended
+        real = attended.flatten(0, 1).index_select(0, self.mask.flatten().nonzero()[:, 0]).to(states.dtype)
+        return states.flatten(0, 1).index_copy(0, self._rows[self.mask], real).view_as(states)
 
 
 class Context(NamedTuple):

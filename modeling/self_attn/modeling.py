@@ -18,7 +18,7 @@ from ..ranking.settings import DecodingSettings
 from ..text.analyzer import Phrases
 from .builder import WORD_ROLES, SelfAttnKPInputBuilder
 from .configuration import SelfAttnKPConfig
-from .layers import MASKED, AttentionLayer, Context, ConvolutionLayer, sinusoids
+from .layers import MASKED, AttendedWords, AttentionLayer, Context, ConvolutionLayer, sinusoids
 from .losses import inventory_losses, option_losses, word_losses
 from .options import InventoryOptions, Options, SpanOptions
 from .reranker import Reranker
@@ -109,8 +109,8 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         del self.pretrained, self.pretrained_projection
         self.config.pretrained_encoder, self.config.num_pieces = None, len(ids)
 
-    def encode_words(self, inputs: Tensors, words: Tensor) -> Tensor:
-        """[batch, words, hidden_size]: Z of Section 3.3."""
+    def encode_words(self, inputs: Tensors, words: Tensor) -> tuple[Tensor, list[Context]]:
+        """Z of Section 3.3, as [batch, words, hidden_size] and as each decoder layer reads it."""
         states = self.word_projection(words)
         if self.config.use_features:
             states = states + self.feature_projection(inputs["word_features"].to(words.dtype))
@@ -125,9 +125,11 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         states = self.dropout(self.input_norm(states + sinusoids(states.shape[1], states.shape[2], like=states) / 4))
         for layer in self.convolutions:
             states = layer(states, inputs["word_mask"])
+        attended = AttendedWords(inputs)
+        read = attended.take(states)
         for layer in self.encoder:
-            states = layer(states, layer.context(states, inputs["word_mask"]))
-        return states
+            read = layer(read, layer.context(read, attended.mask))
+        return attended.put(read, states), [layer.context(read, attended.mask) for layer in self.decoder]
 
     def decode(self, contexts: list[Context], previous_ids: Tensor) -> Tensor:
         """[batch, queries, hidden_size] from the words of the previous phrases, [batch, queries, length]."""
@@ -141,8 +143,7 @@ class SelfAttnKPForGeneration(KeyphraseModel):
     def encode(self, inputs: Tensors, wanted_entries: Tensor | None = None) -> Encoded:
         """`wanted_entries` marks inventory phrases that need scores even where the shortlist lacks them."""
         words = self.embed_source(inputs["word_ids"])
-        states = self.encode_words(inputs, words)
-        contexts = [layer.context(states, inputs["word_mask"]) for layer in self.decoder]
+        states, contexts = self.encode_words(inputs, words)
         if not self.config.use_spans:
             options = self._whole_inventory(len(states))
             return Encoded(states, contexts, options, options.hashes.shape[1], None)
@@ -217,14 +218,16 @@ class SelfAttnKPForGeneration(KeyphraseModel):
 
     def attention(self, space: SearchSpace, phrases: Phrases) -> list[Attention]:
         """A phrase is chosen whole, so this is the last decoder layer's attention with the phrase as its query."""
-        contexts = self.encode(self.to_device(self.builder.inputs([space.window]))).contexts
+        inputs = self.to_device(self.builder.inputs([space.window]))
+        encoded, contexts = self.encode_words(inputs, self.embed_source(inputs["word_ids"]))
+        attended, nothing = AttendedWords(inputs), torch.zeros_like(encoded[..., :1])
         results = []
         for words in phrases:
             ids = torch.from_numpy(self.builder.phrase_word_ids(words)).to(self.device)
             states = self.word_projection(self.word_vectors(ids[None]))
             for layer, context in zip(self.decoder, contexts, strict=True):
                 weights, states = layer.weights(states, context), layer(states, context)
-            results.append(Attention(weights[0].mean(0).tolist()))
+            results.append(Attention(attended.put(weights.mean(1)[..., None], nothing).flatten().tolist()))
         return results
 
 

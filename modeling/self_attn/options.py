@@ -51,17 +51,7 @@ class SpanOptions(nn.Module):
         """`topic_scores` is [batch, keys]: each key's log-probability in the inventory, or MASKED."""
         documents, first, last, keys = inputs["spans"].T
         hashes = inputs["key_hashes"]
-        # Each word is projected once for each role that it can have in or beside a span.
-        roles = self.roles(nn.functional.pad(states * inputs["word_mask"][..., None], (0, 0, 1, 1)))
-        before, opening, inside, closing, after = range(5)
-        lengths, places = (last - first + 1)[:, None], torch.arange(LONGEST_PHRASE, device=first.device)
-        edges = torch.stack(
-            [5 * (first - 1) + before, 5 * first + opening, 5 * last + closing, 5 * (last + 1) + after], 1
-        )
-        rows = torch.cat([edges, 5 * (first[:, None] + places) + inside], dim=1)
-        weights = torch.cat([torch.ones_like(edges), (places < lengths) / lengths.to(states.dtype)], dim=1)
-        rows += 5 * (documents * roles.shape[1] + 1)[:, None]
-        words = weighted_sums(roles.view(-1, states.shape[2]), rows, weights / 2)
+        words = self._sum_roles(states * inputs["word_mask"][..., None], documents, first, last)
         spans = self.activation(words + self.features(inputs["span_features"].to(states.dtype)))
 
         real = hashes != 0
@@ -74,6 +64,21 @@ class SpanOptions(nn.Module):
         outputs = self.output(torch.cat([means + topic, means * counts.sqrt()], dim=-1))
         padded = outputs.new_zeros(*hashes.shape, outputs.shape[1]).index_put_((real,), outputs)
         return _options(padded, -4.0, hashes, inputs["key_word_ids"])
+
+    def _sum_roles(self, states: Tensor, documents: Tensor, first: Tensor, last: Tensor) -> Tensor:
+        """[spans, size]. A word is projected once for each role that it has in or beside some span."""
+        states = nn.functional.pad(states, (0, 0, 1, 1))
+        first, last = (documents * states.shape[1] + 1 + end for end in (first, last))
+        states = states.flatten(0, 1)
+        before, opening, inside, closing, after = range(0, 5 * len(states), len(states))
+        lengths, places = (last - first + 1)[:, None], torch.arange(LONGEST_PHRASE, device=first.device)
+        edges = torch.stack([before + first - 1, opening + first, closing + last, after + last + 1], dim=1)
+        rows = torch.cat([edges, inside + (first[:, None] + places).minimum(last[:, None])], dim=1)
+        weights = torch.cat([torch.ones_like(edges), (places < lengths) / lengths.to(states.dtype)], dim=1)
+        is_used = rows.new_zeros(5 * len(states)).index_fill_(0, rows.flatten(), 1)
+        by_role = zip(is_used.chunk(5), self.roles.weight.chunk(5), strict=True)
+        table = torch.cat([states.index_select(0, used.nonzero()[:, 0]) @ matrix.T for used, matrix in by_role])
+        return weighted_sums(table, is_used.cumsum(0).take(rows) - 1, weights / 2)
 
 
 class InventoryOptions(nn.Module):
@@ -118,8 +123,8 @@ class InventoryOptions(nn.Module):
         parts, lengths, word_ids, hashes = (scorer.look_up(name, entries) for name in _OF_AN_OPTION)
         positions, pair_positions = scorer.first_positions(parts).tensor_split([LONGEST_PHRASE], dim=-1)
         is_word, found, pairs_found = parts[..., :LONGEST_PHRASE] != PAD, positions >= 0, pair_positions >= 0
-        weights = states.new_zeros(*entries.shape, states.shape[1])
-        weights.scatter_add_(-1, positions.clamp(min=0), (found / lengths[..., None]).to(states.dtype))
+        starts = torch.arange(len(states), device=states.device)[:, None, None] * states.shape[1]
+        in_text = weighted_sums(states.flatten(0, 1), starts + positions, found / lengths[..., None].to(states.dtype))
 
         shares = torch.stack([is_word / lengths[..., None].to(states.dtype), is_word & ~found])
         mean, missing = weighted_sums(word_vectors, word_ids.expand_as(shares), shares)
@@ -132,6 +137,6 @@ class InventoryOptions(nn.Module):
             found.gather(-1, lengths[..., None] - 1)[..., 0],
         ]
         features = [self._entry_features(counts, lengths), torch.stack(overlap, dim=-1)]
-        hidden = [weights @ states, mean, missing, mean * topic[:, None], *features]
+        hidden = [in_text, mean, missing, mean * topic[:, None], *features]
         hashes = hashes * (scores > MASKED / 2)
         return _options(self.output(torch.cat(hidden, dim=-1).to(states.dtype)), scores, hashes, word_ids)

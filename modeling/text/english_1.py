@@ -1,6 +1,9 @@
 """The English rules of checkpoint formats 1 and 2. Those checkpoints store their keys, so nothing here may change."""
 
+import functools
+import threading
 import unicodedata
+from typing import Any
 
 import regex
 import snowballstemmer
@@ -9,7 +12,7 @@ from .analyzer import Analyzer, Tokens
 from .boilerplate import blank_boilerplate
 from .hashing import hash_key
 from .stop_words import CONNECTORS, STOP_WORDS
-from .words import DIGIT, Trait, Word
+from .words import DIGIT, Trait, Word, pack
 
 LONGEST_WORD = 40  # characters; anything longer is a hash, a sequence or a clause in a script without spaces
 
@@ -61,24 +64,46 @@ def stem(word: str) -> str:
     word = SINGULARS.get(word, word)
     if len(word) < 3 or word in _UNSTEMMED:
         return word
-    # A stemmer keeps state while it works, so threads cannot share one.
-    return str(snowballstemmer.stemmer("porter").stemWord(word))
+    return str(_stemmer(threading.get_ident()).stemWord(word))
 
 
-def spelling_traits(text: str, bare: str) -> dict[int, bool]:
+@functools.lru_cache(maxsize=64)
+def _stemmer(thread: int) -> Any:
+    """A stemmer keeps state while it works, so threads cannot share one."""
+    return snowballstemmer.stemmer("porter")
+
+
+def form_traits(text: str) -> int:
+    if text.isalpha() and text.isascii() and text.islower():
+        return 0
+    return pack(
+        {
+            Trait.NUMBER: text == DIGIT or not any(map(str.isalpha, text)),
+            Trait.CAPITALIZED: text[0].isupper(),
+            Trait.INNER_CAPITAL: any(map(str.isupper, text[1:])),
+            Trait.HAS_DIGIT: any(map(str.isdigit, text)),
+        }
+    )
+
+
+def spelling_traits(text: str, bare: str) -> int:
     """`bare` is the word in lower case, without a possessive ending."""
-    return {
-        Trait.NUMBER: text == DIGIT or not any(map(str.isalpha, text)),
-        Trait.CAPITALIZED: text[0].isupper(),
-        Trait.INNER_CAPITAL: any(map(str.isupper, text[1:])),
-        Trait.HAS_DIGIT: any(map(str.isdigit, text)),
-        Trait.ENDS_S: bare.endswith("s") and not bare.endswith(("ss", "is", "us")),
-        Trait.ENDS_ING: bare.endswith("ing"),
-        Trait.ENDS_ED: bare.endswith("ed"),
-        Trait.ENDS_LY: bare.endswith("ly"),
-        Trait.ADJECTIVAL: bare.endswith(("al", "ic", "ive", "ous", "ble", "ful", "ar", "ent", "less")),
-        Trait.NOMINAL: bare.removesuffix("s").endswith(("ion", "ity", "ment", "nes", "nce", "er", "or", "ism", "ogy")),
-    }
+    return form_traits(text) | _ending_traits(bare[-len("ments") :])
+
+
+@functools.lru_cache(maxsize=2**14)
+def _ending_traits(end: str) -> int:
+    nominal = "ion", "ity", "ment", "nes", "nce", "er", "or", "ism", "ogy"
+    return pack(
+        {
+            Trait.ENDS_S: end.endswith("s") and not end.endswith(("ss", "is", "us")),
+            Trait.ENDS_ING: end.endswith("ing"),
+            Trait.ENDS_ED: end.endswith("ed"),
+            Trait.ENDS_LY: end.endswith("ly"),
+            Trait.ADJECTIVAL: end.endswith(("al", "ic", "ive", "ous", "ble", "ful", "ar", "ent", "less")),
+            Trait.NOMINAL: end.removesuffix("s").endswith(nominal),
+        }
+    )
 
 
 class English1(Analyzer):
@@ -111,10 +136,10 @@ class English1(Analyzer):
         folded = text.lower() if text.isascii() else fold(text)
         bare = folded.removesuffix("'s")
         key = "".join(stem(bare).split()) or text
-        facts = spelling_traits(text, bare) | {
+        facts: dict[int, bool] = {
             Trait.STOP: bare in STOP_WORDS and text not in _STOP_WORD_LOOKALIKES,
             Trait.CONNECTOR: bare in CONNECTORS,
             Trait.DETACHABLE: bare in DETACHABLE,
             Trait.POSSESSIVE: bare != folded,
         }
-        return Word(text, key, hash_key(key), sum(1 << trait for trait, holds in facts.items() if holds))
+        return Word(text, key, hash_key(key), spelling_traits(text, bare) | pack(facts))

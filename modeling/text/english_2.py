@@ -18,7 +18,7 @@ from .plain_text import PlainText
 from .stop_words import CONNECTORS
 from .terms import HYPHENS, Row, Rule, Rules
 from .word_lists import WordLists
-from .words import DIGIT, Role, Trait, Word
+from .words import DIGIT, Role, Trait, Word, pack
 
 LONGEST_WORD = 40  # characters; anything longer is a hash or a sequence
 
@@ -108,20 +108,24 @@ class English2(Analyzer):
     def _describe(self, text: str) -> Word:
         if text == "&":
             return self.describe("and")._replace(text=text)
-        if len(text) > LONGEST_WORD or not _WORD_PATTERN.fullmatch(text):
+        is_plain = text.isascii() and text.isalpha()  # which spares most words the patterns
+        if len(text) > LONGEST_WORD or not (is_plain or _WORD_PATTERN.fullmatch(text)):
             mark = "." if text.isspace() else text if len(text) == 1 else "*"
             return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?。") << Trait.SENTENCE_END)
         lists, folded = self.lists, fold_spelling(text)
         bare = folded.removesuffix("'s")
         key = word_key(bare, lists.common_words) or text
         is_stop = bare in lists.stop_words or ("'" in bare and bool(_CONTRACTION.fullmatch(bare)))
-        amount = _AMOUNT.fullmatch(text)
-        facts = spelling_traits(text, bare) | {
+        facts: dict[int, bool] = {
             Trait.STOP: is_stop and text not in _STOP_WORD_LOOKALIKES,
             Trait.CONNECTOR: bare in CONNECTORS,
             Trait.DETACHABLE: bare in lists.detachable,
             Trait.POSSESSIVE: bare != folded,
             Role.LIGHT: bare in lists.light_words and not text.isupper(),
-            Role.QUANTITY: bool((amount and amount["unit"] in lists.units) or _SERIAL_NUMBER.fullmatch(text)),
+            Role.QUANTITY: not is_plain and self._is_quantity(text),
         }
-        return Word(text, key, hash_key(key), sum(1 << bit for bit, holds in facts.items() if holds))
+        return Word(text, key, hash_key(key), spelling_traits(text, bare) | pack(facts))
+
+    def _is_quantity(self, text: str) -> bool:
+        amount = _AMOUNT.fullmatch(text)
+        return bool((amount and amount["unit"] in self.lists.units) or _SERIAL_NUMBER.fullmatch(text))

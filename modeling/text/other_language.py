@@ -12,14 +12,14 @@ import snowballstemmer
 
 from .analyzer import Analyzer, Tokens
 from .asides import drop_notices
-from .english_1 import ADDRESS, INNER_DOT, fold, spelling_traits
+from .english_1 import ADDRESS, INNER_DOT, fold, form_traits
 from .english_2 import LINE_END, LONGEST_WORD, UNSPACED_SCRIPTS, without_markup
 from .hashing import hash_key
 from .languages import STEMMERS, UNSPACED
 from .plain_text import PlainText
 from .segmenters import Segment, segment_korean, segment_unspaced
 from .word_lists import WordLists
-from .words import Trait, Word
+from .words import Trait, Word, pack
 
 AS_NEW = "-new"  # after a code: read the language as if training had none of it
 
@@ -38,7 +38,6 @@ _SEGMENTERS: dict[str | None, Callable[[str], Iterator[Segment]]] = {
     "korean": segment_korean,
 }
 _MARKS = {"。": ".", "।": ".", "۔": ".", "։": ".", "؟": "?", "،": ",", "、": ",", "؛": ";"}
-_FORM_TRAITS = (Trait.NUMBER, Trait.CAPITALIZED, Trait.INNER_CAPITAL, Trait.HAS_DIGIT)
 _SURELY_STOP = 3  # letters
 
 
@@ -144,11 +143,10 @@ class OtherLanguage(Analyzer):
         folded, is_acronym = self._fold(text), text.isupper() and len(text) > 1
         is_stop = folded.endswith("'") or (folded in self.stop_words and not is_acronym)
         key = "".join((folded if is_stop else self._closed_key(text)).split())
-        facts = {trait: holds for trait, holds in spelling_traits(text, folded).items() if trait in _FORM_TRAITS}
-        facts |= {
+        facts: dict[int, bool] = {
             Trait.STOP: is_stop,
             Trait.CONNECTOR: is_stop and len(folded) <= _SURELY_STOP + 2,
             Trait.ENDS_LY: folded in self.listed and not is_stop and not is_acronym,  # as weak as an English adverb
         }
-        word = Word(text, key, 0, sum(1 << trait for trait, holds in facts.items() if holds))
+        word = Word(text, key, 0, form_traits(text) | pack(facts))
         return word._replace(hash=hash_key(self.stored_key(word)))

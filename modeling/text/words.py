@@ -1,6 +1,8 @@
 """A word as an analyzer describes it."""
 
 import enum
+import itertools
+from collections.abc import Mapping
 from typing import NamedTuple
 
 DIGIT = "<digit>"  # how pre-tokenized KP20k writes every number
@@ -39,6 +41,11 @@ class Role(enum.IntEnum):
 
 
 NO_CONTENT = 1 << Trait.BREAK | 1 << Trait.STOP | 1 << Trait.NUMBER  # a content word has none of these traits
+
+
+def pack(facts: Mapping[int, bool]) -> int:
+    """The `Word.traits` in which these traits and roles hold."""
+    return sum([1 << bit for bit in itertools.compress(facts, facts.values())])
 
 
 class Word(NamedTuple):

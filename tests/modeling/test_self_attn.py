@@ -189,6 +189,19 @@ def test_the_roles_of_words(fitted):
     assert inputs["word_shares"].tolist() == [[0.5, 1, 1, 1, 0.5, 0]]
 
 
+@pytest.mark.parametrize(
+    ("text", "attended"),
+    [("Web graphs of the web, in 2020.", [0, 1, 4]), ("The web", [0, 1]), ("of the", [0]), ("", [0])],
+)
+def test_attention_passes_over_what_is_no_content(fitted, text, attended):
+    model = fitted("SelfAttnKP+spans+encoder")
+    searched = space(model, {"title": "", "abstract": text})
+    weights = np.array(model.attention(searched, [ENGLISH_1.phrase_words("web")])[0].text)
+    assert len(weights) == len(searched.window.passage)
+    assert np.flatnonzero(weights).tolist() == attended
+    assert weights.sum() == pytest.approx(1)
+
+
 @pytest.mark.parametrize("training", [False, True])
 def test_retrieved_phrases_score_as_in_the_whole_inventory(fitted, training):
     model = copy.deepcopy(fitted("SelfAttnKP+spans")).double()
@@ -196,7 +209,7 @@ def test_retrieved_phrases_score_as_in_the_whole_inventory(fitted, training):
         list(map(passage, DOCUMENTS[:3])), [d["keyphrases"] for d in DOCUMENTS[:3]], training
     )
     words = model.embed_source(inputs["word_ids"])
-    states, vectors = model.encode_words(inputs, words), (model.word_vectors.weight, model.phrase_vectors.weight)
+    states, vectors = model.encode_words(inputs, words)[0], (model.word_vectors.weight, model.phrase_vectors.weight)
     scorer = model.inventory_options.scorer(model.builder.inventory, inputs, states[:, 0], states, words, vectors)
     torch.testing.assert_close(scorer.score(scorer.everything()), scorer.score_all())
     for retrieved, in_text in zip(scorer.retrieve(3).tolist(), inputs["entries_in_text"].tolist(), strict=True):

@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 import sys
@@ -76,6 +77,16 @@ def test_a_result_is_the_same_alone_and_in_any_batch(tag):
             phrase | {name: pytest.approx(phrase[name], rel=1e-3) for name in ("score", "confidence")}
             for phrase in alone
         ]
+
+
+@pytest.mark.parametrize("is_collecting", [False, True])
+def test_garbage_collection_is_left_as_it_was(default, is_collecting):
+    (gc.enable if is_collecting else gc.disable)()
+    try:
+        default(["Graph mining."] * 64)
+        assert gc.isenabled() == is_collecting
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize(("threads", "workers"), [(2, None), (1, 2)])
