@@ -154,8 +154,8 @@ _SELF_ATTN = _SELF_ATTN_PAPER.override(
     word_loss_weight=0.3,
     ordered_phrases=False,
     search="single",
-    diversity=0.594,
-    diversity_ramp=48,
+    diversity=0.484,
+    diversity_ramp=24,
 )
 
 RECIPES = {
@@ -201,6 +201,8 @@ RECIPES = {
         warmup_steps=50,
         epochs=3,
         eval_every=600,
+        diversity=0.594,
+        diversity_ramp=48,
     ),
     "self-attn-paper": _SELF_ATTN_PAPER,
     "fine-tune": Recipe(
