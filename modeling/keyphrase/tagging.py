@@ -24,8 +24,8 @@ from ..text.passage import Passage
 from .builder import InputBuilder
 from .parallel import in_threads, map_ahead
 
-_BATCH_SIZES = {"cpu": 32, "cuda": 128}
-_THREAD_SHARE = 32  # documents
+_BATCH_SIZES = {"cpu": 24, "cuda": 128}
+_THREAD_SHARE = 24  # documents
 
 
 class Model(Protocol):
