@@ -6,6 +6,7 @@ python -m benchmarks.speed LABELLED_FILE... [--plot quality-speed.png]
 import argparse
 import functools
 import statistics
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -56,6 +57,12 @@ def measure(tool: str, alone: Documents, documents: Documents) -> Run:
     return Run(phrases, len(documents) / seconds, latency, peak_megabytes())
 
 
+def typical(runs: list[Run]) -> Run:
+    """The median times of a tool's runs, and their highest peak of memory."""
+    phrases, per_second, latency, megabytes = zip(*runs, strict=True)
+    return Run(phrases[0], statistics.median(per_second), statistics.median(latency), max(megabytes))
+
+
 def f1_at_5(run: Run, documents: Documents) -> float:
     from kp_transformers import KeyphraseMetric
 
@@ -89,14 +96,21 @@ def main() -> None:
     parser.add_argument("files", nargs="+")
     parser.add_argument("--documents", type=int, default=1000, help="how many to draw from the files (1000)")
     parser.add_argument("--only", nargs="+", choices=TOOLS, default=list(TOOLS), metavar="TOOL")
+    parser.add_argument("--rounds", type=int, default=1, help="how often the tools take their turns (1)")
     parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
     drawn = list(load_documents(arguments.files, labelled=True).shuffle(seed=0))
     if len(drawn) <= _ALONE:
         parser.error(f"the files must hold more than {_ALONE} documents")
     alone, documents = drawn[:_ALONE], drawn[_ALONE : _ALONE + arguments.documents]
 
-    runs = {tool: in_fresh_process(measure, tool, alone, documents) for tool in arguments.only}
+    rounds: dict[str, list[Run]] = {tool: [] for tool in arguments.only}
+    for tool in list(rounds) * arguments.rounds:
+        rounds[tool].append(run := in_fresh_process(measure, tool, alone, documents))
+        print(f"{tool}: {run.per_second:.1f} documents a second", file=sys.stderr)
+    runs = {tool: typical(own) for tool, own in rounds.items()}
     f1 = {tool: f1_at_5(run, documents) for tool, run in runs.items()}
     rows = [
         [tool, f"{run.per_second:.1f}", f"{1000 * run.latency:.0f}", f"{run.megabytes:.0f}", share(f1[tool])]
