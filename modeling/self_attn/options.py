@@ -108,7 +108,7 @@ class InventoryOptions(nn.Module):
         weights = salience[..., 2].masked_fill(~inputs["word_mask"], MASKED).softmax(-1)
         summary = (weights[:, None] @ words)[:, 0]
         vector = summary + self.topic(torch.cat([query, summary], dim=-1))
-        by_word, by_phrase = (linear(table, vector / 2) for table in vectors)
+        by_word, by_phrase = (linear(table, vector / 2, block=len(table)) for table in vectors)
         topic = Topic(vector, nn.functional.softplus(salience[..., :2]), by_word, by_phrase, self.in_text(query))
         return InventoryScorer(inventory, inputs, topic, self.prior)
 

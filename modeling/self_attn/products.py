@@ -15,15 +15,15 @@ def prefers_onednn() -> bool:
     return is_amd and processor.get("avx512_f", False) and torch.backends.mkldnn.is_available()
 
 
-def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """As `nn.functional.linear`."""
-    if inputs.numel() < _BLOCK * inputs.shape[-1] or not _is_plain_inference(inputs) or not prefers_onednn():
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None, block: int = _BLOCK) -> Tensor:
+    """As `nn.functional.linear`. A table, whose length never changes, is best given as one `block`."""
+    if not 0 < block * inputs.shape[-1] <= inputs.numel() or not _is_plain_inference(inputs) or not prefers_onednn():
         return nn.functional.linear(inputs, weight, bias)
     blocks = [
         torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
-        if len(rows) == _BLOCK
+        if len(rows) == block
         else nn.functional.linear(rows, weight, bias)
-        for rows in inputs.flatten(0, -2).split(_BLOCK)
+        for rows in inputs.flatten(0, -2).split(block)
     ]
     return torch.cat(blocks).unflatten(0, inputs.shape[:-1])
 

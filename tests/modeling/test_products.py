@@ -22,6 +22,13 @@ def test_a_product_in_blocks_equals_torchs(rows, outputs, bias):
     torch.testing.assert_close(layer(every_other_column), expected)
 
 
+@pytest.mark.parametrize("rows", [0, 1, 30])
+@torch.no_grad()
+def test_a_table_as_one_block(rows):
+    table, vectors = torch.randn(rows, 8), torch.randn(3, 8)
+    torch.testing.assert_close(products.linear(table, vectors, block=rows), table @ vectors.T)
+
+
 @torch.no_grad()
 def test_onednn_meets_one_shape_whatever_the_batch():
     layer = products.Linear(8, 4)
