@@ -76,9 +76,10 @@ def plot(points: dict[str, tuple[float, float]], path: Path) -> None:
     from matplotlib import pyplot, ticker
 
     figure, axes = pyplot.subplots(figsize=(6, 3.4), layout="constrained")
-    for tool, point in points.items():
+    for place, (tool, point) in enumerate(points.items()):
         axes.scatter(*point, s=60, color="#777777" if tool in ("YAKE", "KeyBERT") else "#1f6fb2")
-        axes.annotate(tool, point, xytext=(0, 8), textcoords="offset points", ha="center")
+        rise = -12 if place % 2 else 12  # neighbours' names would overlap on one side
+        axes.annotate(tool, point, xytext=(0, rise), textcoords="offset points", ha="center", va="center")
     axes.set(xscale="log", xlabel="abstracts a second", ylabel="present F1@5")
     axes.set_ylim(0, 1.2 * max(f1 for _, f1 in points.values()))
     axes.margins(x=0.12)
