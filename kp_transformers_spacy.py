@@ -5,8 +5,8 @@ from typing import Any
 from spacy.language import Language
 
 
-@Language.factory("keyphrases", default_config={"model": "self-attn", "spans_key": "keyphrases", "arguments": {}})
-def make_component(nlp: Language, name: str, model: str, spans_key: str, arguments: dict[str, Any]) -> Any:
+@Language.factory("keyphrases", default_config={"model": None, "spans_key": "keyphrases", "arguments": {}})
+def make_component(nlp: Language, name: str, model: str | None, spans_key: str, arguments: dict[str, Any]) -> Any:
     from kp_transformers.integrations.spacy import KeyphraseComponent
 
     return KeyphraseComponent(model, spans_key, arguments)

@@ -1,4 +1,4 @@
-"""Prints 48 news articles with keyphrases as JSON Lines, for `kp-transformers calibrate --other-texts`.
+"""Prints 293 news articles with keyphrases as JSON Lines, to validate and calibrate on.
 
 python -m benchmarks.news > news.jsonl
 

@@ -30,7 +30,8 @@ def tag_corpus(path: Path) -> tuple[float, float]:
 
 
 def tag_text(text: str) -> tuple[float, float]:
-    from kp_transformers.loading import SHIPPED, load_pipeline
+    from kp_transformers.loading import SHIPPED
+    from kp_transformers.routing import load_pipeline
 
     tag = load_pipeline(SHIPPED[0])
     tag("A first call builds the indices.")

@@ -26,7 +26,7 @@ class Run(NamedTuple):
 
 
 def load_shipped(name: str, top_k: int, **arguments: Any) -> Tagger:
-    from kp_transformers.loading import load_pipeline
+    from kp_transformers.routing import load_pipeline
 
     tag = load_pipeline(name, top_k=top_k, **arguments)
     return lambda documents: [[phrase["keyphrase"] for phrase in phrases] for phrases in tag(documents)]

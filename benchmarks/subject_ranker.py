@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from kp_transformers import load_documents
-from kp_transformers.loading import load_pipeline
 from kp_transformers.modeling.ranking.evidence import Columns
 from kp_transformers.modeling.text.documents import as_document
+from kp_transformers.routing import load_pipeline
 from kp_transformers.vocabulary.encoder import ENGLISH_ENCODER, Encoder
 from kp_transformers.vocabulary.matching import Matcher
 from kp_transformers.vocabulary.ranking import SubjectFinder, fit_ranker

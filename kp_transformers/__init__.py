@@ -66,6 +66,6 @@ def _is_command_line() -> bool:
 
 
 if not _is_command_line():
-    from .loading import register
+    from .routing import register_pipeline
 
-    register()
+    register_pipeline()

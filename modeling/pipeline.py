@@ -1,6 +1,6 @@
 """`pipeline("keyphrase-generation")`."""
 
-import contextlib
+import dataclasses
 import functools
 import itertools
 import math
@@ -15,32 +15,39 @@ from transformers import Pipeline
 
 from .keyphrase.candidates import warn_of_unscored
 from .keyphrase.modeling import KeyphraseModel
-from .keyphrase.parallel import in_processes, usual_workers
 from .keyphrase.saving import CardUploader
-from .keyphrase.tagging import tag
 from .keyphrase.tokenization import wrap_tokenizer
 from .ranking.selection import Keyphrase
 from .ranking.settings import DecodingSettings, check_settings
+from .tagging import tag
 from .text.analyzer import Analyzer
-from .text.documents import Document, as_document, as_documents, from_pandas
+from .text.documents import Document, as_document, as_documents, from_pandas, is_missing
 from .text.errors import UsageError, UsageTypeError
-from .text.languages import ENGLISH
+from .text.languages import ENGLISH, LANGUAGES
+from .workers import in_workers, one_thread, usual_workers
 
 CHUNK_SIZE = 256  # documents that are sorted by length together
 _CHUNK_CHARACTERS = 2_000_000  # so that a shelf of books is not held at once
 _ENGLISH_ONLY = (
-    "A document is in the language {!r}, and this checkpoint reads only English. For other languages, use "
-    'kp_transformers.checkpoint("multilingual"), or --model multilingual on the command line.'
+    "A document is in the language {!r}, and this checkpoint reads only English. Name no model, and each document "
+    "goes to one that reads its language."
 )
+_UNSUPPORTED = (
+    "A document seems to be in the language {!r}, which is not supported. Its phrases are chosen without knowledge of "
+    "its words. If it is in another language, give `language`."
+)
+_OF_THE_LIST = """top_k kind threshold min_confidence min_absent_confidence given exclude stop_words candidates
+    min_words max_words""".split()
 Tag = Callable[[list[Document]], list[list[Keyphrase]]]
-Generate = Callable[[Sequence[Document], DecodingSettings], list[list[Keyphrase]]]
 
 
 @runtime_checkable
 class Vocabulary(Protocol):
     """What `kp_transformers.load_vocabulary` gives."""
 
-    def assign(self, documents: Sequence[Document], settings: DecodingSettings, generate: Generate) -> list[Any]: ...
+    def assign(
+        self, documents: Sequence[Document], keyphrases: Sequence[list[Keyphrase]], settings: DecodingSettings
+    ) -> list[Any]: ...
     def digest(self) -> str: ...
 
 
@@ -69,7 +76,8 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         kwargs.pop("local_files_only", None)  # `pipeline` has used it, and passes it on
         vocabulary = kwargs.pop("vocabulary", None)
         super().__init__(model, tokenizer, **kwargs)
-        self.vocabulary, self._has_warned = None if vocabulary is None else _checked(vocabulary), False
+        self.vocabulary = None if vocabulary is None else _checked(vocabulary)
+        self._has_warned = False
         self._known_candidates: deque[tuple[str, ...]] = deque(maxlen=8)
         stock = {"batch_size": self._batch_size, "num_workers": self._num_workers}
         self._arguments = check_settings(self._forward_params | stock)
@@ -79,16 +87,26 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         """Those of a call with these arguments."""
         return self.model.decoding_settings(**self._arguments | check_settings(arguments))
 
+    def language_of(self, document: Document, settings: DecodingSettings) -> str:
+        """The call's `language`, or else the one that the document is found to be in."""
+        return settings.language or document.find_language(self.model.lexicon.analyzer.english_words)
+
     def model_for(self, document: Document, settings: DecodingSettings) -> KeyphraseModel:
+        """The model that tags a document."""
+        return self.model_of_language(self.language_of(document, settings))
+
+    def analyzer_for(self, document: Document, settings: DecodingSettings) -> Analyzer:
+        """The rules by which a document is split into words."""
+        language = self.language_of(document, settings)
+        return self.model_of_language(language).lexicon.analyzer.for_language(language)
+
+    def model_of_language(self, language: str) -> KeyphraseModel:
         """A subclass may have several."""
         return self.model
 
     def settings_for(self, model: KeyphraseModel, settings: DecodingSettings) -> DecodingSettings:
+        """A call's settings, for one of the models."""
         return settings
-
-    def analyzer_for(self, document: Document, settings: DecodingSettings) -> Analyzer:
-        analyzer = self.model_for(document, settings).lexicon.analyzer
-        return analyzer.for_document(document.title, document.body, settings.language or document.language)
 
     def __call__(self, inputs: Any, vocabulary: Vocabulary | None = None, **arguments: Any) -> Any:  # type: ignore[override]
         settings = self.settings(**arguments)
@@ -98,7 +116,7 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
             warn_of_unscored(self.model, settings)
         tag_chunk = functools.partial(self.forward, settings=settings, vocabulary=vocabulary)
         inputs = from_pandas(inputs)
-        if isinstance(inputs, str | Mapping):
+        if isinstance(inputs, str | Mapping) or is_missing(inputs):
             return tag_chunk([self._read(settings, inputs)])[0]
         if isinstance(inputs, bytes | set | frozenset) or not (
             isinstance(inputs, Iterable) or hasattr(inputs, "__getitem__")
@@ -107,7 +125,7 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         documents = as_documents(iter(inputs), functools.partial(self._read, settings))
         if not isinstance(inputs, Sized):
             return self._stream(documents, tag_chunk, settings, settings.num_workers or 1, CHUNK_SIZE // 2)
-        workers = settings.num_workers or (usual_workers(len(inputs)) if vocabulary is None else 1)
+        workers = settings.num_workers or usual_workers(len(inputs))
         rounds = max(math.ceil(len(inputs) / (workers * CHUNK_SIZE)), 1)  # so that the workers end together
         return list(self._stream(documents, tag_chunk, settings, workers, math.ceil(len(inputs) / (workers * rounds))))
 
@@ -123,17 +141,28 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         yield from tag_chunk(list(itertools.islice(documents, 1)))
         chunks = _chunks(documents, max(share, settings.batch_size or 0))
         if first := next(chunks):
-            results = in_processes(tag_chunk, itertools.chain([first], chunks), workers)
+            results = in_workers(tag_chunk, itertools.chain([first], chunks), workers)
             yield from itertools.chain.from_iterable(results)
 
     def _read(self, settings: DecodingSettings, value: Any) -> Document:
+        """The document, with the language that it is to be read in."""
         document = self.preprocess(value)
-        if not self._has_warned and not self.model_for(document, settings).lexicon.analyzer.is_multilingual:
-            with contextlib.suppress(ImportError):  # remote code may lack the detector
-                if (language := settings.language or document.find_language()) != ENGLISH:
-                    self._has_warned = True
-                    warnings.warn(_ENGLISH_ONLY.format(language), stacklevel=3)
-        return document
+        try:
+            language = self.language_of(document, settings)
+        except ImportError:  # the remote code of an English checkpoint needs no detector
+            if self.model.lexicon.analyzer.is_multilingual:
+                raise
+            language = ENGLISH
+        self._warn_of(language)
+        return document._replace(language=language)
+
+    def _warn_of(self, language: str) -> None:
+        if language == ENGLISH or self._has_warned:
+            return
+        is_multilingual = self.model_of_language(language).lexicon.analyzer.is_multilingual
+        if not is_multilingual or language not in LANGUAGES:
+            self._has_warned = True
+            warnings.warn((_UNSUPPORTED if is_multilingual else _ENGLISH_ONLY).format(language), stacklevel=4)
 
     def _sanitize_parameters(self, **arguments: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         return {}, arguments, {}
@@ -145,15 +174,26 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         return self._forward(model_inputs, **parameters)
 
     def _forward(self, input_tensors: Any, **parameters: Any) -> Any:
-        if (vocabulary := parameters.get("vocabulary")) is None:
-            return self.generate(input_tensors, parameters["settings"])
-        return vocabulary.assign(input_tensors, parameters["settings"], self.generate)
+        settings = parameters["settings"]
+        vocabulary = parameters.get("vocabulary")
+        if vocabulary is None:
+            return self.generate(input_tensors, settings)
+        with one_thread():
+            return vocabulary.assign(input_tensors, self.clues_for_subjects(input_tensors, settings), settings)
+
+    def clues_for_subjects(self, documents: Sequence[Document], settings: DecodingSettings) -> list[list[Keyphrase]]:
+        """Each document's best phrases, whatever the call asks of its list: a vocabulary finds subjects by them."""
+        unfiltered: dict[str, Any] = {name: getattr(DecodingSettings, name) for name in _OF_THE_LIST}
+        documents = [
+            document._replace(given=(), language=self.language_of(document, settings)) for document in documents
+        ]
+        return self.generate(documents, dataclasses.replace(settings, **unfiltered))
 
     def generate(self, documents: Sequence[Document], settings: DecodingSettings) -> list[list[Keyphrase]]:
-        """Each document's keyphrases, from its model."""
+        """Each document's keyphrases, from the model for its `language`."""
         places: dict[KeyphraseModel, list[int]] = {}
         for place, document in enumerate(documents):
-            places.setdefault(self.model_for(document, settings), []).append(place)
+            places.setdefault(self.model_of_language(document.language or ENGLISH), []).append(place)
         found: dict[int, list[Keyphrase]] = {}
         for model, own in places.items():
             phrases = tag(model, [documents[place] for place in own], self.settings_for(model, settings))

@@ -18,7 +18,7 @@ from kp_transformers.evaluation.protocol import Protocol
 from kp_transformers.evaluation.scores import Scores, score_document
 from kp_transformers.files import replacing
 from kp_transformers.formats.labels import split_labels
-from kp_transformers.loading import load_pipeline
+from kp_transformers.routing import load_pipeline
 from kp_transformers.training.run import run_recipe
 from kp_transformers.training.training_data import TrainingData
 

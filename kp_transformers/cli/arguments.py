@@ -102,7 +102,6 @@ def _calibrate(parser: argparse.ArgumentParser) -> None:
         "--valid", nargs="+", required=True, metavar="FILE", help="labelled documents that the model was not trained on"
     )
     add("--max-repeats", type=float, metavar="SHARE", help="also fit diversity, to at most this share in each file")
-    add("--other-texts", metavar="FILE", help="labelled texts of another kind, such as news, to rank unusual texts by")
     _reading(parser)
 
 
@@ -164,8 +163,7 @@ def _model(parser: argparse.ArgumentParser) -> None:
 def _reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
     for role in _ROLES:
-        aliases = ["--text-column"] if role == "abstract" else []
-        group.add_argument(f"--{role}-column", *aliases, dest=f"columns[{role!r}]", metavar="NAME")
+        group.add_argument(f"--{role}-column", dest=f"columns[{role!r}]", metavar="NAME")
     group.add_argument("--format", metavar="NAME", help="such as text, csv, jsonl or ris (default: detected)")
     group.add_argument("--encoding", default="utf-8", help="such as cp1252, unless the file marks its own (utf-8)")
     group.add_argument("--separator", default=";", help="between the keyphrases in a cell (default: ;)")

@@ -14,5 +14,4 @@ def run(arguments: argparse.Namespace) -> None:
     datasets.disable_progress_bars()
     options = reading_options(arguments)
     sets = [load_documents(file, split="validation", labelled=True, **options) for file in arguments.valid]
-    others = load_documents(arguments.other_texts, labelled=True, **options) if arguments.other_texts else None
-    print(json.dumps(calibrate(arguments.folder, sets, arguments.max_repeats, others), indent=2))
+    print(json.dumps(calibrate(arguments.folder, sets, arguments.max_repeats), indent=2))

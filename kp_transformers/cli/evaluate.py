@@ -14,8 +14,9 @@ from ..evaluation.protocol import Protocol
 from ..evaluation.runs import read_predictions, score_model, score_predictions, score_vocabulary
 from ..evaluation.scores import Scores, average
 from ..hub.record import record_results
-from ..loading import checkpoint, load_pipeline
+from ..loading import checkpoint
 from ..modeling.text.errors import UsageError
+from ..routing import load_pipeline
 from .arguments import pipeline_options, reading_options
 
 

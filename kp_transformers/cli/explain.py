@@ -6,8 +6,8 @@ import itertools
 from ..corpus.checks import refuse_overwriting
 from ..explanation.page import explain
 from ..formats.base import numbered_rows
-from ..loading import load_pipeline
 from ..modeling.text.errors import UsageError
+from ..routing import load_pipeline
 from .arguments import pipeline_options
 from .sources import open_inputs
 

@@ -14,11 +14,12 @@ from ..formats.base import Input, Output, numbered_rows
 from ..formats.json import JsonLines
 from ..formats.registry import RESULT_WRITERS
 from ..formats.text import Text
-from ..loading import Name, load_pipeline
+from ..loading import Name
 from ..modeling.pipeline import KeyphraseGenerationPipeline, Vocabulary
 from ..modeling.text.documents import as_document
 from ..modeling.text.errors import UsageError
 from ..processes import make_accelerator
+from ..routing import load_pipeline
 from .checks import Target, check_rows, results_target, write_back_targets
 from .journal import Journal, Phrases
 from .spelling import spelled_one_way, with_absent_marked

@@ -11,6 +11,7 @@ from datasets import Dataset
 from ..formats.file import File, ReadingOptions
 from ..formats.labels import split_labels
 from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
+from ..modeling.ranking.settings import USUAL_COUNT
 from ..modeling.text.documents import as_document
 from ..modeling.text.errors import UsageError
 from .protocol import Protocol
@@ -22,12 +23,13 @@ _ASKED = 50  # phrases of each kind
 def score_model(
     tagger: KeyphraseGenerationPipeline, documents: Dataset, protocol: Protocol, plain: bool = False
 ) -> Iterator[Scores]:
-    """Asks for present phrases, for absent phrases, and for the ten that a user would get."""
+    """Asks for present phrases, for absent phrases, and for the list that a user would get."""
     top_k, language = max(_ASKED, *protocol.k, *protocol.absent_k), tagger.settings().language
     for start in range(0, len(documents), CHUNK_SIZE):
         chunk = list(documents.select(range(start, min(start + CHUNK_SIZE, len(documents)))))
         inputs = [_as_string(document) for document in chunk] if plain else chunk
-        lists = [tagger(inputs, kind=kind, top_k=k) for kind, k in (("present", top_k), ("absent", top_k), ("all", 10))]
+        ranked = [tagger(inputs, kind=kind, top_k=top_k, **_without_floor(tagger)) for kind in ("present", "absent")]
+        lists = [*ranked, tagger(inputs, top_k=USUAL_COUNT, kind="all")]
         for document, present, absent, mixed in zip(chunk, *lists, strict=True):
             document["language"] = language or as_document(document).find_language()
             scores = _score(document, split_labels(present + absent), protocol, split_labels(mixed))
@@ -45,7 +47,9 @@ def score_vocabulary(
     golds = [{one for one in own or () if one in known} for own in subjects]
     if not any(golds):
         raise UsageError("No document has `subjects` that are ids of the vocabulary.")
-    for found, gold in zip(tagger(iter(documents), top_k=max(protocol.k)), golds, strict=True):
+    for found, gold in zip(
+        tagger(iter(documents), top_k=max(protocol.k), **_without_floor(tagger)), golds, strict=True
+    ):
         yield score_subjects([subject["id"] for subject in found], gold, protocol.k)
 
 
@@ -75,6 +79,12 @@ def read_predictions(path: Path, encoding: str = "utf-8") -> dict[str, list[str]
                 raise UsageError(f"{path}, line {number}: the id {identifier!r} is there twice.")
             predictions[identifier] = phrases
     return predictions
+
+
+def _without_floor(tagger: KeyphraseGenerationPipeline) -> dict[str, Any]:
+    """A measure at k asks for k phrases, so the checkpoint's own floor is lifted. One that the caller set stays."""
+    is_default = tagger.settings().min_confidence == tagger.model.decoding_settings().min_confidence
+    return {"min_confidence": 0} if is_default else {}
 
 
 def _as_string(document: Mapping[str, str]) -> str:

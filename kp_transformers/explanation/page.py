@@ -8,16 +8,17 @@ from typing import Any
 from transformers import PreTrainedModel
 
 from ..files import replacing
-from ..loading import Name, load_pipeline
+from ..loading import Name
 from ..modeling.keyphrase.modeling import KeyphraseModel
-from ..modeling.keyphrase.tagging import inference
 from ..modeling.pipeline import KeyphraseGenerationPipeline
 from ..modeling.ranking.search_space import SearchSpace
 from ..modeling.ranking.selection import Keyphrase
 from ..modeling.ranking.settings import DecodingSettings
+from ..modeling.tagging import inference
 from ..modeling.text.documents import as_document
 from ..modeling.text.passage import Passage
 from ..modeling.text.words import LONGEST_PHRASE
+from ..routing import load_pipeline
 from .markup import Reason, render, wrap_page
 
 

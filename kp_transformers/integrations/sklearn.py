@@ -1,26 +1,30 @@
 """A scikit-learn transformer from documents to a sparse matrix of keyphrases."""
 
 import functools
+import itertools
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
 import scipy.sparse
 
-from ..loading import SHIPPED, Name, checkpoint, load_pipeline
+from ..loading import Name, checkpoint
 from ..modeling.pipeline import KeyphraseGenerationPipeline
 from ..modeling.ranking.selection import Keyphrase
 from ..modeling.ranking.settings import check_value
+from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.documents import Document, as_document, as_documents, from_pandas
 from ..modeling.text.errors import UsageError, UsageTypeError
-from ..modeling.text.hashing import HashIndex, hash_phrases
+from ..modeling.text.hashing import HashIndex, hash_term, term_of
 from ..modeling.text.passage import Passage
 from ..modeling.text.spans import Spans
+from ..routing import load_pipeline
 
 try:
     from sklearn.base import BaseEstimator, TransformerMixin
+    from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.utils.validation import check_is_fitted
 except ImportError as error:
     raise ImportError('KeyphraseVectorizer needs scikit-learn: pip install "kp_transformers[sklearn]"') from error
@@ -28,12 +32,26 @@ except ImportError as error:
 Values = Literal["count", "confidence"]
 
 
+class _Parameters(dict[str, Any]):
+    """BERTopic saves a vectorizer's parameters less `tokenizer`, and loads them into a `CountVectorizer`.
+
+    So deleting that one turns ours into those with which a `CountVectorizer` counts the phrases as they are spelled.
+    """
+
+    def __delitem__(self, name: str) -> None:
+        if name == "tokenizer":
+            self.clear()
+            words = r"\w(?:\S*[\w+#])?"
+            self.update(CountVectorizer(lowercase=False, ngram_range=(1, 6), token_pattern=words).get_params())
+        super().__delitem__(name)
+
+
 class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
     """Has a column for each keyphrase of the documents that it was fitted on, under its commonest spelling.
 
     Args:
-        model: a shipped name, a folder or a Hub id.
-        top_k: keyphrases that a document gives.
+        model: a shipped name, a folder or a Hub id; by default the one for each document's language.
+        top_k: the most keyphrases that a document gives.
         min_df: the fewest documents that must have a phrase as a keyphrase.
         values: "count" is how often a text has the phrase, which needs no run of the model once it is fitted.
             "confidence" is that of a document's own keyphrases, absent ones included.
@@ -42,7 +60,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
 
     def __init__(
         self,
-        model: Name = SHIPPED[0],
+        model: Name | None = None,
         top_k: int = 10,
         min_df: int = 1,
         values: Values = "count",
@@ -68,6 +86,14 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
 
+    def build_tokenizer(self) -> Callable[[str], list[str]]:
+        """BERTopic cuts a text into windows with this. Only spaces divide, so that "k-means" stays whole."""
+        return str.split
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """As for any estimator."""
+        return _Parameters(super().get_params(deep))
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
@@ -75,37 +101,48 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
 
     def _tag(self, documents: list[Document]) -> list[list[Keyphrase]]:
         check_value("values", self.values, Values, low=0)
-        # A lowest confidence of 0 also refuses a checkpoint that has none.
-        needs = {"kind": "present"} if self.values == "count" else {"min_confidence": 0}
-        inputs = [document._asdict() for document in documents]
-        return _pipeline(self.model)(inputs, **needs | {"top_k": self.top_k} | (self.arguments or {}))
+        tagger = _pipeline(self.model)
+        if self.values == "confidence" and not tagger.model.config.calibration:
+            raise UsageError(
+                "`values` is confidence, which needs a checkpoint that `kp-transformers calibrate` has seen."
+            )
+        usual = {"kind": "present" if self.values == "count" else "all", "top_k": self.top_k}
+        return tagger([document._asdict() for document in documents], **usual | (self.arguments or {}))
 
     def _learn(self, found: list[list[Keyphrase]]) -> None:
         spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for phrase in (phrase for phrases in found for phrase in phrases):
-            spellings[phrase["key"]][phrase["keyphrase"]] += 1
+        for phrase in itertools.chain.from_iterable(found):
+            spellings[term_of(phrase["key"])][phrase["keyphrase"]] += 1
         least = check_value("min_df", self.min_df, int, low=1)
-        kept = sorted((uses.most_common(1)[0][0], key) for key, uses in spellings.items() if uses.total() >= least)
-        if not kept:
+        names = {term: uses.most_common(1)[0][0] for term, uses in spellings.items() if uses.total() >= least}
+        if not names:
             raise UsageError(f"No phrase is a keyphrase of `min_df` ({least}) documents.")
-        self.vocabulary_ = {spelling: column for column, (spelling, _) in enumerate(kept)}
-        self.columns_by_key_ = {key: column for column, (_, key) in enumerate(kept)}
+        # One spelling may have a key in each of two languages, and those share its column.
+        self.vocabulary_ = {name: column for column, name in enumerate(sorted(set(names.values())))}
+        self.columns_by_term_ = {term: self.vocabulary_[name] for term, name in names.items()}
 
     def _counts(self, documents: list[Document]) -> scipy.sparse.csr_matrix:
-        analyzer = _pipeline(self.model).model.lexicon.analyzer
-        language, rows = (self.arguments or {}).get("language"), []
-        columns = functools.cache(lambda own: HashIndex(hash_phrases(map(own.phrase_words, self.vocabulary_))))
+        tagger = _pipeline(self.model)
+        settings = tagger.settings(language=(self.arguments or {}).get("language"))
+        columns_of = functools.cache(self._columns)
+        rows = []
         for document in documents:
-            spans = Spans(Passage.read(analyzer, document.body, document.title, language or document.language))
-            found = columns(spans.passage.analyzer).find(spans.hashes[spans.whole], missing=-1)
+            analyzer = tagger.analyzer_for(document, settings)
+            spans = Spans(Passage.read(analyzer, document.body, document.title, analyzer.language))
+            found = columns_of(analyzer).find(spans.terms[spans.whole], missing=-1)
             rows.append(Counter(found[found >= 0].tolist()))
         return self._matrix(rows, np.int64)
 
+    def _columns(self, analyzer: Analyzer) -> HashIndex:
+        """The column of each term, as one language reads the spellings."""
+        return HashIndex(np.array([hash_term(analyzer.phrase_words(name)) for name in self.vocabulary_], np.int64))
+
     def _confidences(self, found: list[list[Keyphrase]]) -> scipy.sparse.csr_matrix:
-        columns = self.columns_by_key_
-        rows = [
-            {columns[one["key"]]: one["confidence"] for one in phrases if one["key"] in columns} for phrases in found
-        ]
+        rows = []
+        for phrases in found:
+            row = {self.columns_by_term_.get(term_of(phrase["key"])): phrase["confidence"] for phrase in phrases}
+            row.pop(None, None)
+            rows.append(row)
         return self._matrix(rows, np.float64)
 
     def _matrix(self, rows: list[Any], dtype: type) -> scipy.sparse.csr_matrix:
@@ -115,13 +152,14 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
         return scipy.sparse.csr_matrix((values, columns, starts), shape=shape, dtype=dtype).sorted_indices()
 
 
-def _pipeline(model: Name) -> KeyphraseGenerationPipeline:
+def _pipeline(model: Name | None) -> KeyphraseGenerationPipeline:
     """Kept outside the estimator, so that a clone does not load it again and a pickle does not hold it."""
-    return _load(checkpoint(model), tuple(file.stat().st_mtime_ns for file in Path(checkpoint(model)).glob("*.json")))
+    files = [] if model is None else Path(checkpoint(model)).glob("*.json")
+    return _load(model, tuple(file.stat().st_mtime_ns for file in files))
 
 
 @functools.lru_cache(maxsize=2)
-def _load(model: str, _version: tuple[int, ...]) -> KeyphraseGenerationPipeline:
+def _load(model: Name | None, _version: tuple[int, ...]) -> KeyphraseGenerationPipeline:
     return load_pipeline(model)
 
 

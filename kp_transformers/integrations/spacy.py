@@ -6,14 +6,14 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..loading import load_pipeline
 from ..modeling.ranking.selection import Keyphrase
+from ..routing import load_pipeline
 
 
 class KeyphraseComponent:
     """Sets `doc._.keyphrases` to the pipeline's list, and a span group to each occurrence, labelled by its phrase."""
 
-    def __init__(self, model: str, spans_key: str, arguments: dict[str, Any]) -> None:
+    def __init__(self, model: str | None, spans_key: str, arguments: dict[str, Any]) -> None:
         self.tag, self.spans_key = load_pipeline(model, **arguments), spans_key
         if not Doc.has_extension("keyphrases"):
             Doc.set_extension("keyphrases", default=None)

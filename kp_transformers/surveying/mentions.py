@@ -41,7 +41,7 @@ class Mentions:
         self.words = [
             read_by[number].phrase_words(uses.most_common(1)[0][0]) for number, uses in enumerate(self.spellings)
         ]
-        self.identities = [read_by[number].identities(words) for number, words in enumerate(self.words)]
+        self.identities = [{"".join(key)} for key in self.keys]
         self.tagged = incidence(self.chosen, len(self.keys))
         self.expansions: dict[str, Counter[Key]] = {}
 

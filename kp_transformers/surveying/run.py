@@ -11,7 +11,7 @@ from huggingface_hub import cached_assets_path
 
 from ..corpus.journal import Phrases
 from ..corpus.tagging import run_identity, tag_documents
-from ..loading import Name, load_pipeline
+from ..loading import Name
 from ..modeling.keyphrase.modeling import KeyphraseModel
 from ..modeling.pipeline import KeyphraseGenerationPipeline
 from ..modeling.ranking.search_space import phrase_set
@@ -19,6 +19,7 @@ from ..modeling.ranking.settings import USUAL_COUNT, DecodingSettings, check_set
 from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.documents import as_document
 from ..modeling.text.errors import UsageError
+from ..routing import load_pipeline
 from .findings import Findings
 from .page import why_no_trends
 from .papers import distinct_papers

@@ -58,7 +58,7 @@ def find_terms(mentions: Mentions, settings: SurveySettings) -> Terms:
 
 
 def _identities(mentions: Mentions, phrase: str) -> set[str]:
-    return {form for analyzer in mentions.analyzers for form in analyzer.identities(analyzer.phrase_words(phrase))}
+    return {analyzer.phrase_key(phrase).replace(" ", "") for analyzer in mentions.analyzers}
 
 
 def _other_spellings(mentions: Mentions, variants: Variants, group: int) -> list[str]:

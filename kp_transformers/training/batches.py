@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from ..modeling.inputs.padding import Tensors
+from ..modeling.inputs.padding import Tensors, pad
 from ..modeling.keyphrase.builder import InputBuilder
 from ..modeling.text.other_language import AS_NEW
 from ..modeling.text.passage import Passage
 from .examples import Examples
+from .near_misses import related_forms, whole_terms
 from .recipes import Recipe
 
 _BUCKET = 100  # batches that are sorted by length together
@@ -23,6 +24,15 @@ class Share(NamedTuple):
 
     inputs: Tensors
     weight: float  # of each document in the whole batch's mean; 0 for a stand-in where the batch left this process none
+
+
+class Lesson(NamedTuple):
+    """One document, as a step reads it."""
+
+    passage: Passage
+    keyphrases: list[str]
+    hide_below: int  # as for `Window`
+    excused: np.ndarray  # the hashes of phrases that count as neither right nor wrong
 
 
 class Batches(torch.utils.data.Dataset[Share]):
@@ -49,23 +59,48 @@ class Batches(torch.utils.data.Dataset[Share]):
             self._epoch = epoch, self._draw(epoch)
         batch = self._epoch[1][place]
         mine = batch[self.process :: self.processes]
-        passages, keyphrases, floors = zip(*(self._read(index, epoch) for index in mine or batch[:1]), strict=True)
-        return Share(self.builder.labelled(passages, keyphrases, self.training, floors), bool(mine) / len(batch))
+        lessons = [self._read(index, epoch) for index in mine or batch[:1]]
+        inputs = self.builder.labelled(
+            [lesson.passage for lesson in lessons],
+            [lesson.keyphrases for lesson in lessons],
+            self.training,
+            [lesson.hide_below for lesson in lessons],
+        )
+        if self.recipe.excuse_whole_terms:
+            inputs["excused_hashes"] = pad([lesson.excused for lesson in lessons])
+        return Share(inputs, 1 / len(batch) if mine else 0.0)
 
-    def _read(self, index: int, epoch: int) -> tuple[Passage, list[str], int]:
-        example, analyzer = self.examples[index], self.builder.lexicon.analyzer
+    def _read(self, index: int, epoch: int) -> Lesson:
+        example = self.examples[index]
+        has_tags = self.examples.has_tags[index]
         random = np.random.default_rng([self.recipe.seed, epoch, index])
         keyphrases = example["keyphrases"]
         if self.recipe.phrase_order == "shuffled":
             random.shuffle(keyphrases)
-        if not self.training:
-            return Passage.read(analyzer, example["abstract"], example["title"], example["language"]), keyphrases, 0
-        title, body = self._vary(example, random)
-        is_unfamiliar = random.random() < self.recipe.hide_counts
-        floor = int(len(self.examples) ** random.uniform(*_HIDDEN_BELOW)) * is_unfamiliar
-        language = analyzer.for_document(example["title"], example["abstract"], example["language"]).language
-        language += AS_NEW * (random.random() < self.recipe.hide_language)
-        return Passage.read(analyzer, body, title, language), keyphrases, floor
+
+        analyzer = self.builder.lexicon.analyzer
+        title = example["title"]
+        body = example["abstract"]
+        language = analyzer.for_document(title, body, example["language"]).language
+        hide_below = 0
+        if self.training:
+            title, body = self._vary(example, random)
+            hide_below = self._hide_below(has_tags, random)
+            if random.random() < self.recipe.hide_language:
+                language += AS_NEW
+        passage = Passage.read(analyzer, body, title, language)
+
+        if self.recipe.credit_related_forms:
+            keyphrases += related_forms(passage, keyphrases)
+        is_excusing = self.recipe.excuse_whole_terms and has_tags
+        return Lesson(passage, keyphrases, hide_below, whole_terms(passage, keyphrases if is_excusing else []))
+
+    def _hide_below(self, has_tags: bool, random: np.random.Generator) -> int:
+        """A site's own counts give its tags away, and a user's texts come from another site."""
+        share = max(self.recipe.hide_counts, self.recipe.hide_tag_counts) if has_tags else self.recipe.hide_counts
+        is_unfamiliar = random.random() < share
+        floor = int(len(self.examples) ** random.uniform(*_HIDDEN_BELOW))
+        return floor if is_unfamiliar else 0
 
     def _vary(self, example: Mapping[str, Any], random: np.random.Generator) -> tuple[str, str]:
         """Users' text may lack a marked title, and benchmark text may lack case and hyphens."""

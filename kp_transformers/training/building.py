@@ -1,15 +1,21 @@
 """The model that a run starts from: a new one, or a checkpoint that learns the training set's keyphrases."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ..loading import Name, load_model
+from ..loading import SHIPPED, Name, load_model
 from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..modeling.ranking.grammar import GrammarTagger
 from ..modeling.self_attn.modeling import SelfAttnKPForGeneration
+from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.errors import UsageError
 from .corpus import extend_lexicon, new_lexicon
+from .grammar import train_grammar
 from .piece_table import reduce_pieces
 from .recipes import Recipe
 from .training_data import TrainingData
@@ -51,6 +57,8 @@ def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
             one.fold_encoder()
     if old is not None:
         copy_weights(old, model, meanings)
+    if recipe.grammar:
+        model.set_grammar(_grammar(recipe.grammar, analyzer, data))
     return model
 
 
@@ -61,8 +69,20 @@ def adapted_model(name: Name, recipe: Recipe, data: TrainingData) -> KeyphraseMo
     for corpus in corpora:
         lexicon, more = corpus.promote_words(lexicon, model.config.writable_words + promoted)
         promoted += more
-    model.adopt_lexicon(extend_lexicon(lexicon, corpora, model.config.num_phrase_vectors), promoted)
+    extended = extend_lexicon(lexicon, corpora, model.config.num_phrase_vectors)
+    is_inherited = extended.phrase_counts[: len(lexicon.phrases)] == lexicon.phrase_counts
+    model.adopt_lexicon(replace(extended, inherited_phrases=np.flatnonzero(is_inherited).astype(np.int32)), promoted)
     return model
+
+
+def _grammar(source: str, analyzer: Analyzer, data: TrainingData) -> GrammarTagger:
+    """A checkpoint passes its tagger on, and a spaCy pipeline teaches a new one."""
+    if source not in SHIPPED and not Path(source, "model.safetensors").is_file():
+        return train_grammar(source, analyzer, data.training)
+    tagger = load_model(source).grammar
+    if tagger is None:
+        raise UsageError(f"`grammar` names the checkpoint {source}, which has no tagger.")
+    return tagger
 
 
 def _cut_encoder(name: str, layers: int) -> Any:

@@ -3,7 +3,8 @@
 import itertools
 import json
 import logging
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -16,127 +17,181 @@ from ..evaluation.scores import Scores, average, score_document
 from ..files import replacing
 from ..formats.labels import tidy_label
 from ..loading import load_model
-from ..modeling.inputs.window import Window
 from ..modeling.keyphrase.configuration import FORMAT_VERSION
 from ..modeling.keyphrase.modeling import KeyphraseModel
-from ..modeling.keyphrase.tagging import rank_documents
-from ..modeling.ranking.confidence import Calibration, ConfidenceNetwork, strangeness
+from ..modeling.ranking.confidence import Calibration, RankedDocument, term_share
 from ..modeling.ranking.evidence import gather_evidence
-from ..modeling.ranking.scores import Ranking
-from ..modeling.ranking.selection import RankedDocument, Selection
-from ..modeling.ranking.settings import DecodingSettings
+from ..modeling.ranking.selection import select
+from ..modeling.ranking.settings import USUAL_COUNT, DecodingSettings
 from ..modeling.ranking.similarity import Similarity
+from ..modeling.tagging import batches, inference, rank
 from ..modeling.text.analyzer import Phrases
 from ..modeling.text.documents import as_document
 from ..modeling.text.errors import UsageError
 from ..modeling.text.hashing import hash_phrases
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.other_language import AS_NEW
-from .confidence_fitting import fit_network
+from .confidence_fitting import Answered, fit_network
+from .near_misses import related_forms
 
 logger = logging.getLogger(__name__)
-_MOST_DOCUMENTS = 2000  # of each validation set
+_MOST_DOCUMENTS = 5000  # of each validation set
 _EXCERPT_EVERY = 2  # documents
+_MOST_FITTED = 120  # of a document's phrases; the others are almost never right
+_HIDDEN_UNITS = 16
+_KEPT_HITS = 0.95  # of the right phrases among the first ten, the share that the default `min_confidence` keeps
+_LEAST_BORNE_OUT = 5  # right guesses among the inherited phrases, without which they are not offered
 _RAMPS = (12, 24, 48)
 _BISECTIONS = 6
 _PROTOCOL = Protocol(k=(5,), absent_k=())
-_STRANGE_QUANTILES = 0.98, 0.998  # of the validation documents: between these, a text turns into one of another kind
 _ALIKE_QUANTILE = 0.99  # of the cosines between two keyphrases of a document: authors hardly list nearer ones
 
 
 class Labelled(NamedTuple):
+    """A validation document, its ranking, and which phrases of that are right."""
+
     document: dict[str, Any]
     gold: Phrases
     ranked: RankedDocument
+    is_gold: np.ndarray
 
 
-def calibrate(
-    folder: Path, valid: Sequence[Dataset], max_repeats: float | None = None, other_texts: Dataset | None = None
-) -> dict[str, Any]:
+class Weighed(NamedTuple):
+    """The same with the confidences of its ranking."""
+
+    labelled: Labelled
+    confidences: np.ndarray
+
+
+def calibrate(folder: Path, valid: Sequence[Dataset], max_repeats: float | None = None) -> dict[str, Any]:
     """Writes the confidence model and the fitted settings, which it returns, into a checkpoint's folder.
 
     Args:
+        folder: a checkpoint's.
+        valid: sets of labelled documents that the model was not trained on.
         max_repeats: also fit `diversity` and its ramp, for the best F1@5 with at most this share of repeats in a set.
-        other_texts: labelled texts of another kind, such as news. Texts unlike those of `valid` are ranked as these.
     """
     if not (folder / "config.json").is_file():
         raise UsageError(f"{folder} is not a checkpoint's folder. `save_pretrained` makes one of any model.")
     model = load_model(folder.resolve())
     similarity = model.similarity()
-    samples = list(map(_sample, valid))
-    sets = [_rank(model, rows) for rows in samples]
-    labelled = [one for documents in sets for one in documents]
-    if not labelled:
+    sets = [_rank(model, _sample(documents)) for documents in valid]
+    whole = [one for documents in sets for one in documents]
+    if not whole:
         raise UsageError("No validation document has both text and keyphrases.")
-    rows = [one.document for one in labelled]
-    varied = _rank(model, _excerpts(rows[::_EXCERPT_EVERY]))
-    if model.lexicon.analyzer.is_multilingual:
-        varied += _rank(model, [row for row in rows if row["language"] != ENGLISH], AS_NEW)
-    saved = _fit_confidence(labelled + varied, similarity)
-    if other_texts is not None:
-        saved["other_texts"] = _fit_other_texts(_rank(model, _sample(other_texts)), labelled, saved, similarity)
-    confidences = [Calibration(saved)(*_parts(documents), similarity) if documents else [] for documents in sets]
-    fitted: dict[str, Any] = {"alike_cosine": _alike_cosine(labelled, similarity)}
-    fitted["min_absent_confidence"] = _thin_tenth([row for part in confidences for row in part])
+    varied = _rank_varied(model, [one.document for one in whole])
+
+    model.config.calibration = _fit_confidence(whole + varied, model, similarity)
+    weighed_sets = [_weigh(documents, model, similarity) for documents in sets]
+    weighed = [one for documents in weighed_sets for one in documents]
+    fitted: dict[str, Any] = {"alike_cosine": _alike_cosine(whole, similarity)}
+    fitted |= _fit_floors(weighed, _weigh(varied, model, similarity))
+    if len(model.lexicon.inherited_phrases):
+        fitted["inherited_absent"] = _is_borne_out(weighed, fitted["min_absent_confidence"])
     if max_repeats is not None:
-        present = [list(map(_present_only, *pair)) for pair in zip(sets, confidences, strict=True)]
-        fitted |= _fit_diversity(present, model.decoding_settings(**fitted), similarity, max_repeats)
+        settings = model.decoding_settings(**fitted).update(min_confidence=0, kind="present", top_k=USUAL_COUNT)
+        fitted |= _fit_diversity(weighed_sets, settings, similarity, max_repeats)
+
     _update(folder / "generation_config.json", fitted)
-    _update(folder / "config.json", {"calibration": saved, "format_version": FORMAT_VERSION})
+    changes = {"calibration": model.config.calibration, "analyzer": model.config.analyzer}
+    _update(folder / "config.json", changes | {"format_version": FORMAT_VERSION})
     return fitted
 
 
 def _sample(documents: Dataset) -> list[dict[str, Any]]:
-    step = -(-len(documents) // _MOST_DOCUMENTS)
+    step = math.ceil(len(documents) / _MOST_DOCUMENTS)
     return [row for row in documents.select(range(0, len(documents), step)) if row["keyphrases"]]
+
+
+def _rank_varied(model: KeyphraseModel, rows: list[dict[str, Any]]) -> list[Labelled]:
+    """Users' texts may be far shorter than these, or in a language that training lacked."""
+    varied = _rank(model, _excerpts(rows[::_EXCERPT_EVERY]))
+    if model.lexicon.analyzer.is_multilingual:
+        varied += _rank(model, [row for row in rows if row["language"] != ENGLISH], AS_NEW)
+    return varied
 
 
 def _excerpts(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The first words or sentences of each. A softmax gives even one word a whole unit of score."""
-    random, excerpts = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    excerpts = []
     for row in rows:
         words = f"{row['title']} {row['abstract']}".split()
-        excerpts.append(row | {"title": "", "abstract": " ".join(words[: int(len(words) ** random.random())])})
+        length = int(len(words) ** random.random())
+        excerpts.append(row | {"title": "", "abstract": " ".join(words[:length])})
     return excerpts
 
 
 def _rank(model: KeyphraseModel, rows: list[dict[str, Any]], language_suffix: str = "") -> list[Labelled]:
-    documents = [as_document(row) for row in rows]
-    documents = [one._replace(language=one.find_language() + language_suffix) for one in documents]
-    labelled = []
-    for finished in rank_documents(model, documents, model.decoding_settings()):
-        for owner, ranked in finished.items():
-            gold = ranked.window.passage.analyzer.distinct_phrases(list(map(tidy_label, rows[owner]["keyphrases"])))
-            labelled.append(Labelled(rows[owner] | {"language": documents[owner].language}, gold, ranked))
-    return labelled
+    rows = [row | {"language": as_document(row).find_language()} for row in rows]
+    documents = [as_document(row)._replace(language=row["language"] + language_suffix) for row in rows]
+    settings = model.decoding_settings(min_confidence=0, inherited_absent=True)
+    ranked: dict[int, RankedDocument] = {}
+    with inference(model):
+        for places in batches(model, documents, settings):
+            ranked.update(zip(places, rank(model, [documents[place] for place in places], settings), strict=True))
+    return [_labelled(row, ranked[place]) for place, row in enumerate(rows)]
 
 
-def _parts(labelled: list[Labelled]) -> tuple[list[Window], list[Ranking]]:
-    return [one.ranked.window for one in labelled], [one.ranked.ranking for one in labelled]
+def _labelled(row: dict[str, Any], ranked: RankedDocument) -> Labelled:
+    passage = ranked.window.passage
+    labels = list(map(tidy_label, row["keyphrases"]))
+    right = passage.analyzer.distinct_phrases(labels + related_forms(passage, labels))
+    is_gold = np.isin(ranked.ranking.hashes, hash_phrases(right))
+    return Labelled(row, passage.analyzer.distinct_phrases(labels), ranked, is_gold)
 
 
-def _is_gold(labelled: list[Labelled]) -> np.ndarray:
-    return np.concatenate([np.isin(one.ranked.ranking.hashes, hash_phrases(one.gold)) for one in labelled])
+def _groups(labelled: list[Labelled]) -> Iterator[list[Labelled]]:
+    """The evidence for all documents at once would take gigabytes."""
+    return (labelled[start : start + 100] for start in range(0, len(labelled), 100))
 
 
-def _fit_confidence(labelled: list[Labelled], similarity: Similarity) -> dict[str, Any]:
-    is_gold = _is_gold(labelled)
-    is_present, present, absent = gather_evidence(*_parts(labelled), similarity)
-    kinds = {"present": (present, is_gold[is_present]), "absent": (absent, is_gold[~is_present])}
-    return {kind: fit_network(*examples).to_json() for kind, examples in kinds.items()}
+def _fit_confidence(labelled: list[Labelled], model: KeyphraseModel, similarity: Similarity) -> dict[str, Any]:
+    present = []
+    absent = []
+    for group in _groups(labelled):
+        windows = [one.ranked.window for one in group]
+        evidence = gather_evidence(windows, [one.ranked.ranking for one in group], similarity, model.grammar)
+        is_gold = np.concatenate([one.is_gold for one in group])
+        is_fitted = np.concatenate([np.arange(len(one.is_gold)) < _MOST_FITTED for one in group])
+        is_present = evidence.is_present
+        is_term = term_share(evidence.present) == 1
+        present.append(Answered(evidence.present, is_gold[is_present]).only(is_fitted[is_present] & is_term))
+        absent.append(Answered(evidence.absent, is_gold[~is_present]).only(is_fitted[~is_present]))
+    return {
+        "present": fit_network(*Answered.join(present), _HIDDEN_UNITS).to_json(),
+        "absent": fit_network(*Answered.join(absent)).to_json(),
+    }
 
 
-def _fit_other_texts(
-    others: list[Labelled], valid: list[Labelled], saved: dict[str, Any], similarity: Similarity
-) -> dict[str, Any]:
-    """A correction of the present phrases' confidence. It is linear, so that a few dozen texts are enough."""
-    if not others:
-        raise UsageError("None of the `other_texts` has both text and keyphrases.")
-    is_present, columns, _ = gather_evidence(*_parts(others), similarity)
-    columns["log_score"] = np.log(ConfidenceNetwork.from_json(saved["present"])(columns))
-    ramp = np.quantile([strangeness(one.ranked.window) for one in valid], _STRANGE_QUANTILES)
-    network = fit_network(columns, _is_gold(others)[is_present], units=0)
-    return network.to_json() | {"strangeness": ramp.round(3).tolist()}
+def _weigh(labelled: list[Labelled], model: KeyphraseModel, similarity: Similarity) -> list[Weighed]:
+    weighed: list[Weighed] = []
+    calibration = Calibration(model.config.calibration or {})
+    for group in _groups(labelled):
+        weighed += map(Weighed, group, calibration([one.ranked for one in group], similarity, model.grammar))
+    return weighed
+
+
+def _fit_floors(whole: list[Weighed], varied: list[Weighed]) -> dict[str, float]:
+    """A list ends where hardly any right phrase follows. An absent one must be as likely as a middling phrase."""
+    hits = []
+    for one in whole + varied:
+        best = np.argsort(-one.confidences)[:USUAL_COUNT]
+        hits += one.confidences[best][one.labelled.is_gold[best]].tolist()
+    floor = float(np.quantile(hits or [0], 1 - _KEPT_HITS))
+    listed = np.concatenate([np.sort(one.confidences)[-USUAL_COUNT:] for one in whole])
+    middling = float(np.median(listed)) if len(listed) else 0.0
+    return {"min_confidence": round(floor, 3), "min_absent_confidence": round(max(middling, floor), 3)}
+
+
+def _is_borne_out(weighed: list[Weighed], floor: float) -> bool:
+    """Whether the absent phrases of a fine-tuned model's start are right as often as the floor promises."""
+    answers = []
+    for (_, _, ranked, is_gold), confidences in weighed:
+        hashes = ranked.ranking.hashes
+        is_offered = (confidences >= floor) & ~np.isin(hashes, ranked.window.spans.keys)
+        answers += is_gold[is_offered & ranked.window.lexicon.is_inherited(hashes)].tolist()
+    return sum(answers) >= max(_LEAST_BORNE_OUT, floor * len(answers))
 
 
 def _alike_cosine(labelled: list[Labelled], similarity: Similarity) -> float:
@@ -147,49 +202,35 @@ def _alike_cosine(labelled: list[Labelled], similarity: Similarity) -> float:
     return round(float(np.quantile(cosines or [1], _ALIKE_QUANTILE)), 3)
 
 
-def _thin_tenth(confidences: list[np.ndarray]) -> float:
-    """An absent phrase must be as likely as the tenth phrase of a rather thin list: the first quartile."""
-    return round(float(np.quantile([np.sort(row)[-10] for row in confidences if len(row) >= 10] or [0], 0.25)), 3)
-
-
 def _fit_diversity(
-    present: list[list[tuple[Labelled, np.ndarray]]],
-    settings: DecodingSettings,
-    similarity: Similarity,
-    max_repeats: float,
+    sets: list[list[Weighed]], settings: DecodingSettings, similarity: Similarity, max_repeats: float
 ) -> dict[str, Any]:
     """For each ramp, bisection finds the least diversity that meets the limit."""
-
-    def measure(**trial: Any) -> tuple[float, float]:
-        tried = settings.update(**trial)
-        means = [average((_score(*pair, tried, similarity) for pair in pairs), _PROTOCOL) for pairs in present]
-        return max(row.get("repeats", 0) for row in means), fmean(row.get("present_f1@5", 0) for row in means)
-
-    best: dict[str, Any] = {}
-    best_f1 = -1.0
+    f1_of: dict[tuple[float, int], float] = {}
     for ramp in _RAMPS:
-        low, high, f1 = 0.0, 1.0, -1.0
+        low = 0.0
+        high = 1.0
+        f1 = None
         for _ in range(_BISECTIONS):
-            repeats, middle_f1 = measure(diversity=(middle := (low + high) / 2), diversity_ramp=ramp)
-            low, high, f1 = (low, middle, middle_f1) if repeats <= max_repeats else (middle, high, f1)
-        if f1 >= 0:
+            tried = settings.update(diversity=(low + high) / 2, diversity_ramp=ramp)
+            means = [average((_score(one, tried, similarity) for one in documents), _PROTOCOL) for documents in sets]
+            if max(row.get("repeats", 0) for row in means) > max_repeats:
+                low = tried.diversity
+            else:
+                high = tried.diversity
+                f1 = fmean(row.get("present_f1@5", 0) for row in means)
+        if f1 is not None:
             logger.info("Ramp %d: diversity %.3f, F1@5 %.4f.", ramp, high, f1)
-        if f1 > best_f1:
-            best, best_f1 = {"diversity": round(high, 3), "diversity_ramp": ramp}, f1
-    if not best:
+            f1_of[round(high, 3), ramp] = f1
+    if not f1_of:
         raise UsageError(f"No diversity brings the repeats down to a `max_repeats` of {max_repeats}.")
-    return best
+    diversity, ramp = max(f1_of, key=f1_of.__getitem__)
+    return {"diversity": diversity, "diversity_ramp": ramp}
 
 
-def _present_only(one: Labelled, confidences: np.ndarray) -> tuple[Labelled, np.ndarray]:
-    ranking, kept = one.ranked.ranking, np.isin(one.ranked.ranking.hashes, one.ranked.window.spans.keys)
-    ranked = one.ranked._replace(ranking=ranking._replace(hashes=ranking.hashes[kept], scores=ranking.scores[kept]))
-    return one._replace(ranked=ranked), confidences[kept]
-
-
-def _score(one: Labelled, confidences: np.ndarray, settings: DecodingSettings, similarity: Similarity) -> Scores:
-    found = [phrase["keyphrase"] for phrase in Selection(one.ranked, settings, similarity, confidences).choose()]
-    row = one.document
+def _score(one: Weighed, settings: DecodingSettings, similarity: Similarity) -> Scores:
+    found = [phrase["keyphrase"] for phrase in select(one.labelled.ranked, one.confidences, settings, similarity)]
+    row = one.labelled.document
     return score_document(found, row["keyphrases"], row["title"], row["abstract"], _PROTOCOL, language=row["language"])
 
 

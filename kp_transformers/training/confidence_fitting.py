@@ -1,10 +1,28 @@
 """Fitting a network that turns columns of evidence into a chance."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 import torch
 
 from ..modeling.ranking.confidence import ConfidenceNetwork
 from ..modeling.ranking.evidence import Columns
+
+
+class Answered(NamedTuple):
+    """The evidence for some phrases, and whether each is right."""
+
+    columns: Columns
+    answers: np.ndarray
+
+    def only(self, kept: np.ndarray) -> "Answered":
+        return Answered({name: column[kept] for name, column in self.columns.items()}, self.answers[kept])
+
+    @classmethod
+    def join(cls, parts: Sequence["Answered"]) -> "Answered":
+        columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns}
+        return cls(columns, np.concatenate([part.answers for part in parts]))
 
 
 @torch.enable_grad()

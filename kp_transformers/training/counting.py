@@ -1,7 +1,7 @@
 """Counting the words and phrases of labelled documents, in several processes."""
 
+import functools
 import itertools
-import multiprocessing
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -10,16 +10,16 @@ import numpy as np
 
 from ..modeling.inputs.lexicon import Count, count_document, is_worth_counting, short_hashes
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.hashing import find_sorted, hash_phrases
+from ..modeling.text.hashing import find_sorted, hash_phrases, hash_words
 from ..modeling.text.passage import Passage
 from ..modeling.text.spans import Spans
+from ..modeling.workers import in_workers
 
 _CHUNK = 1000  # documents that a process counts at a time
 _MERGE_EVERY = 32  # chunks
 _MOST_COUNTED = 30_000_000  # phrases; past this, those seen once are forgotten, which bounds the memory
 
 Documents = Iterable[Mapping[str, Any]]
-_job: tuple[Analyzer, int]  # of a worker, which keeps the analyzer's caches from chunk to chunk
 
 
 class Counts(NamedTuple):
@@ -33,7 +33,8 @@ def count(analyzer: Analyzer, documents: Documents, window_size: int, processes:
     words: Counter[str] = Counter()
     labels: Counter[str] = Counter()
     tables = []
-    for part in _count_chunks(analyzer, _groups(documents, _CHUNK), window_size, processes):
+    count_chunk = functools.partial(_count_chunk, analyzer=analyzer, window_size=window_size)
+    for part in in_workers(count_chunk, _groups(documents, _CHUNK), processes):
         words.update(part.text_spellings)
         labels.update(part.label_spellings)
         tables.append(part.table)
@@ -47,26 +48,6 @@ def _groups(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
     return iter(lambda: list(itertools.islice(remaining, size)), [])
 
 
-def _count_chunks(
-    analyzer: Analyzer, chunks: Iterable[Documents], window_size: int, processes: int
-) -> Iterator[Counts]:
-    if processes < 2:
-        yield from (_count_chunk(chunk, analyzer, window_size) for chunk in chunks)
-        return
-    with multiprocessing.Pool(processes, _start_worker, (analyzer, window_size)) as pool:
-        for group in _groups(chunks, 8 * processes):  # the pool itself would read the whole corpus ahead
-            yield from pool.imap(_work, group)
-
-
-def _start_worker(analyzer: Analyzer, window_size: int) -> None:
-    global _job
-    _job = analyzer, window_size
-
-
-def _work(documents: Documents) -> Counts:
-    return _count_chunk(documents, *_job)
-
-
 def _count_chunk(documents: Documents, analyzer: Analyzer, window_size: int) -> Counts:
     words: Counter[str] = Counter()
     labels: Counter[str] = Counter()
@@ -75,7 +56,7 @@ def _count_chunk(documents: Documents, analyzer: Analyzer, window_size: int) -> 
         passage = Passage.read(analyzer, document["abstract"], document["title"], analyzer.language)
         passage = passage.windows(window_size)[0]
         words.update([word.text for word in passage.words[passage.title_length :]])
-        labels.update({analyzer.phrase_key(phrase): phrase for phrase in document["keyphrases"]}.values())
+        labels.update({hash_words(analyzer.phrase_words(phrase)): phrase for phrase in document["keyphrases"]}.values())
         tables.append(_count(Spans(passage), document["keyphrases"]))
     return Counts(words, labels, merge_counts(tables))
 

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -28,6 +29,7 @@ class Examples:
         digest = hashlib.sha256()
         table: list[tuple[int, int, int, int, int]] = []
         fields: dict[str | None, int] = {}
+        single_word_lead: Counter[int] = Counter()  # by field: its labels of one word, less the longer ones
         self.overlapping = self.unlabelled = 0
         for row, original in enumerate(documents):
             document = _tidy(original)
@@ -38,11 +40,15 @@ class Examples:
                 self.overlapping += 1
             else:
                 digest.update(repr(document).encode())
-                facts = length, _tokens(document), fields.setdefault(original.get("field"), len(fields))
+                field = fields.setdefault(original.get("field"), len(fields))
+                single_word_lead[field] += sum(-1 if " " in label else 1 for label in document["keyphrases"])
+                facts = length, _tokens(document), field
                 table += [(row, first, *facts) for first in range(0, len(document["keyphrases"]), max_phrases)]
         self._rows, self._first_phrases, self.characters, self.tokens, self.fields = (
             np.array(table, dtype=np.int64).reshape(-1, 5).T
         )
+        # Blogs and forums label with tags, which are mostly single broad words.
+        self.has_tags = np.isin(self.fields, [field for field, lead in single_word_lead.items() if lead > 0])
         self.fingerprint = digest.hexdigest()
         self.rows: list[int] = self._rows[self._first_phrases == 0].tolist()
         self.num_documents = len(self.rows)

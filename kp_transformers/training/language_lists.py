@@ -1,4 +1,4 @@
-"""Learning the lists that multilingual-1 reads other languages by."""
+"""Learning the lists that a multilingual analyzer reads other languages by."""
 
 import math
 from collections import Counter
@@ -9,10 +9,10 @@ from typing import Any
 import stopwordsiso
 
 from ..modeling.text.languages import ENGLISH, LANGUAGES
-from ..modeling.text.multilingual_1 import fingerprint
+from ..modeling.text.multilingual import fingerprint
 from ..modeling.text.other_language import OtherLanguage
 
-_LIBRARIES = ("PyStemmer", "snowballstemmer", "icu4py", "mecab-ko")
+_LIBRARIES = ("simplemma", "PyStemmer", "snowballstemmer", "icu4py", "mecab-ko")
 _LEAST_DOCUMENTS = 200  # with fewer, labels cannot show which stop words are terms
 _SAMPLE = 1000  # documents whose text is read
 _USES_PER_LABEL = 300  # a stop word that starts or ends a label more often than once in so many uses is a term's word
@@ -20,17 +20,19 @@ _PROBES = 500
 Documents = Iterable[Mapping[str, Any]]
 
 
-def learn_language_lists(english: Mapping[str, Any], by_language: Mapping[str, Documents]) -> dict[str, Any]:
-    """`english` is the lists of english-2, to which those of every other language are added."""
+def learn_language_lists(
+    analyzer: type[OtherLanguage], english: Mapping[str, Any], by_language: Mapping[str, Documents]
+) -> dict[str, Any]:
+    """`english` is the English lists, to which those of every other language are added."""
     languages = {}
-    for code in sorted(set(LANGUAGES) - {ENGLISH}):
+    for code in sorted({*LANGUAGES, *stopwordsiso.langs()} - {ENGLISH}):
         own: dict[str, Any] = {"stop_words": sorted(stopwordsiso.stopwords(code))}
         if documents := list(by_language.get(code, ())):
             if len(documents) >= _LEAST_DOCUMENTS:
-                own |= _from_labels(OtherLanguage(english, code, own), documents)
+                own |= _from_labels(analyzer(english, code, own), documents)
             labels = sorted({label for document in documents for label in document["keyphrases"]})
             own["probe"] = labels[:: -(-len(labels) // _PROBES)]
-            own["fingerprint"] = fingerprint(OtherLanguage(english, code, own).phrase_key, own["probe"])
+            own["fingerprint"] = fingerprint(analyzer(english, code, own).phrase_key, own["probe"])
         languages[code] = own
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     return {**english, "languages": languages, "libraries": libraries}

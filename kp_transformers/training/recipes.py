@@ -41,6 +41,7 @@ class Recipe:
     encoder_layers: int = 1
     max_pieces: int = 100_000
     warm_start: str | None = None
+    grammar: str | None = None
     max_inventory: int | None = None
 
     batch_size: int = 32
@@ -68,6 +69,9 @@ class Recipe:
     lower_case: float = 0.0
     hide_counts: float = 0.0
     hide_language: float = 0.0
+    hide_tag_counts: float = 0.0
+    excuse_whole_terms: bool = False
+    credit_related_forms: bool = False
     max_per_field: int | None = None
     sort_by: Literal["characters", "tokens"] = "characters"
 
@@ -101,7 +105,15 @@ def _config_hints(model_type: str | None) -> dict[str, Any]:
         return {"dropout": float, "word_dropout": float}
     config_class = {config.model_type: config for config in (CorrRNNConfig, SelfAttnKPConfig)}[model_type]
     names = {*KeyphraseConfig.__annotations__, *config_class.__annotations__}
-    names -= {"format_version", "lexicon_size", "pretrained_encoder", "num_pieces", "calibration", "card"}
+    names -= {
+        "format_version",
+        "lexicon_size",
+        "pretrained_encoder",
+        "num_pieces",
+        "grammar_rows",
+        "calibration",
+        "card",
+    }
     return {setting.name: setting.type for setting in fields(config_class) if setting.name in names}
 
 
@@ -117,12 +129,13 @@ _SHIPPED: dict[str, Any] = {
     "hide_title": 0.2,
     "lower_case": 0.15,
     "hide_counts": 0.1,
-    "max_per_field": 30_000,
+    "max_per_field": 8000,
     "sort_by": "tokens",
     "max_inventory": 200_000,
-    "analyzer": "english-2",
+    "credit_related_forms": True,
     "word_vectors": _MINILM,
-    "vocab_size": 32_000,
+    "grammar": "self-attn",
+    "vocab_size": 36_000,
     "min_word_documents": 12,
     "embedding_size": 128,
     "use_features": True,
@@ -131,11 +144,11 @@ _SHIPPED: dict[str, Any] = {
     "calibrate": True,
 }
 _SELF_ATTN = _SELF_ATTN_PAPER.override(
-    **_SHIPPED | {"batch_size": 32, "decay_share": 0.7, "word_dropout": 0.1},
-    learning_rate=1.5e-3,
+    **_SHIPPED | {"batch_size": 32, "decay_share": 0.7, "word_dropout": 0.1, "max_per_field": 4000},
+    learning_rate=7e-4,
     use_muon=True,
     weight_decay=0.03,
-    epochs=2.5,
+    epochs=2,
     eval_every=1000,
     encoder=_MINILM,
     encoder_layers=0,
@@ -153,6 +166,8 @@ _SELF_ATTN = _SELF_ATTN_PAPER.override(
     binary_loss_share=0.7,
     word_loss_weight=0.3,
     ordered_phrases=False,
+    hide_tag_counts=0.5,
+    excuse_whole_terms=True,
     search="single",
     diversity=0.484,
     diversity_ramp=24,
@@ -161,13 +176,13 @@ _SELF_ATTN = _SELF_ATTN_PAPER.override(
 RECIPES = {
     "corr-rnn": _CORR_RNN_PAPER.override(
         **_SHIPPED,
-        learning_rate=1.5e-3,
+        learning_rate=7e-4,
         max_grad_norm=5.0,
-        epochs=1.5,
+        epochs=0.35,
         hidden_size=160,
         encoder_size=96,
         attention_size=64,
-        output_vocab_size=7000,
+        output_vocab_size=8000,
         search="single",
         num_beams=25,
         diversity=0.5,
@@ -182,10 +197,10 @@ RECIPES = {
     "rnn-paper": _CORR_RNN_PAPER.override(use_review=False, use_coverage=False, use_copy=False),
     "self-attn": _SELF_ATTN,
     "multilingual": _SELF_ATTN.override(
-        analyzer="multilingual-1",
-        warm_start="self-attn",
+        analyzer="multilingual-2",
         word_vectors=_MULTILINGUAL_MINILM,
         encoder=_MULTILINGUAL_MINILM,
+        grammar=None,
         piece_size=64,
         num_retrieved=1024,
         attend_to_content=False,
@@ -194,12 +209,14 @@ RECIPES = {
         max_inventory=None,
         max_per_field=3500,
         hide_counts=0.05,
+        hide_tag_counts=0,
+        excuse_whole_terms=False,
         hide_language=0.25,
         lower_case=0.1,
         batch_size=16,
-        learning_rate=1e-3,
+        learning_rate=5e-4,
         warmup_steps=50,
-        epochs=3,
+        epochs=2,
         eval_every=600,
         diversity=0.594,
         diversity_ramp=48,
@@ -219,7 +236,6 @@ RECIPES = {
         hide_title=0.2,
         calibrate=True,
         config={"dropout": 0.1},
-        generation={"term_prior": 0.0},  # the new labels show what a keyphrase is in their field
     ),
 }
 

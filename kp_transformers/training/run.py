@@ -127,7 +127,14 @@ def _choose(name: str, is_fine_tuning: bool) -> Recipe:
         raise UsageError(f"The recipe {name!r} needs a model to start from (`start_from`).")
     if is_fine_tuning and recipe.model_type is not None:
         return replace(
-            recipe, model_type=None, config={}, generation={}, encoder=None, word_vectors=None, warm_start=None
+            recipe,
+            model_type=None,
+            config={},
+            generation={},
+            encoder=None,
+            word_vectors=None,
+            warm_start=None,
+            grammar=None,
         )
     return recipe
 

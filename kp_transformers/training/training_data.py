@@ -2,8 +2,6 @@
 
 import functools
 import logging
-import multiprocessing
-import os
 
 from tqdm.auto import tqdm
 
@@ -13,6 +11,8 @@ from ..modeling.text.analyzers import ANALYZERS
 from ..modeling.text.english_1 import English1
 from ..modeling.text.errors import UsageError
 from ..modeling.text.languages import ENGLISH
+from ..modeling.text.multilingual import Multilingual
+from ..modeling.workers import usual_workers
 from .corpus import Corpus
 from .examples import Examples
 from .language_lists import learn_language_lists
@@ -57,13 +57,14 @@ class TrainingData:
     def analyzer(self, name: str) -> Analyzer:
         """The analyzer of this name, with the lists that it needs."""
         if name not in self._analyzers:
-            parts = self._parts(ANALYZERS[name].is_multilingual)
+            analyzer = ANALYZERS[name]
+            parts = self._parts(analyzer.is_multilingual)
             english = self.training.documents(parts.get(ENGLISH, []))
-            lists = {} if name == English1.name else learn_word_lists(english)
-            if ANALYZERS[name].is_multilingual:
+            lists = {} if analyzer is English1 else learn_word_lists(english)
+            if issubclass(analyzer, Multilingual):
                 by_language = {code: self.training.documents(rows) for code, rows in parts.items()}
-                lists = learn_language_lists(lists, by_language)
-            self._analyzers[name] = ANALYZERS[name](lists)
+                lists = learn_language_lists(analyzer.other_language, lists, by_language)
+            self._analyzers[name] = analyzer(lists)
         return self._analyzers[name]
 
     def corpora(self, analyzer: Analyzer, window_size: int) -> list[Corpus]:
@@ -73,15 +74,9 @@ class TrainingData:
             for code, rows in self._parts(analyzer.is_multilingual).items():
                 documents = self.training.documents(rows)
                 progress = tqdm(documents, desc="Counting phrases", total=len(rows), unit="doc", disable=None)
-                processes = _counting_processes(len(rows))
+                processes = usual_workers(len(rows), _DOCUMENTS_PER_PROCESS)
                 self._corpora[key].append(Corpus(analyzer.for_language(code), progress, window_size, processes))
         return self._corpora[key]
 
     def _parts(self, by_language: bool) -> dict[str, list[int]]:
         return self.training.rows_by_language if by_language else {ENGLISH: self.training.rows}
-
-
-def _counting_processes(documents: int) -> int:
-    """One where processes are spawned, since they would run a script that has no `__main__` guard again."""
-    method = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
-    return min(os.cpu_count() or 1, documents // _DOCUMENTS_PER_PROCESS) if method == "fork" else 1

@@ -1,11 +1,15 @@
 """Starting a new model from the weights of a checkpoint that has another lexicon, or another analyzer."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from ..modeling.inputs.lexicon import SPECIAL_WORDS, Lexicon
 from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.errors import UsageError
-from ..modeling.text.hashing import HashIndex
+from ..modeling.text.hashing import HashIndex, hash_phrases
+from ..modeling.text.languages import ENGLISH
 
 _BY_WORD = ("word_vectors.weight", "decoder.generator.weight", "decoder.generator.bias")
 _BY_PHRASE = "phrase_vectors.weight"
@@ -23,25 +27,51 @@ def copy_weights(old: KeyphraseModel, new: KeyphraseModel, meanings: Tensor) -> 
         raise UsageError(
             f"`warm_start` is a {old.config.model_type} model, and the recipe trains a {new.config.model_type}."
         )
-    words = torch.from_numpy(HashIndex(old.lexicon.word_hashes).find(new.lexicon.word_hashes, missing=-1))
-    meanings = torch.nn.functional.pad(meanings, (0, 1), value=1).double()
+    words = _former_words(old.lexicon, new.lexicon)
     weights = dict(old.named_parameters())
     for name, weight in new.named_parameters():
         source = weights.get(name)
         if source is None or source.shape[1:] != weight.shape[1:]:
             continue
         if name in _BY_WORD:
-            rows, inputs = words[: len(weight)], meanings[: len(weight)]
-            shared = (rows >= 0) & (rows < len(source))
-            known = source[rows[shared]]
-            solution = torch.linalg.lstsq(
-                inputs[shared], known.reshape(len(known), -1).double(), driver="gelsd"
-            ).solution
-            weight.copy_((inputs @ solution).view_as(weight))
-            weight[shared] = known
+            rows = _word_rows(source.view(len(source), -1), words[: len(weight)], meanings[: len(weight)])
+            weight.copy_(rows.view_as(weight))
         elif name == _BY_PHRASE:
-            before, after = (model.lexicon.phrase_hashes[model.lexicon.common_phrases] for model in (old, new))
-            rows = torch.from_numpy(HashIndex(before).find(after, missing=-1))
-            weight[rows >= 0] = source[rows[rows >= 0]]
+            former = _former_phrases(old.lexicon, new.lexicon)
+            weight[former >= 0] = source[former[former >= 0]]
         elif source.shape == weight.shape:
             weight.copy_(source)
+
+
+def _word_rows(source: Tensor, former: Tensor, meanings: Tensor) -> Tensor:
+    """Words that shared a stem start from its row, and lie as far apart as their meanings do."""
+    inputs = torch.nn.functional.pad(meanings, (0, 1), value=1).double()
+    shared = torch.nonzero((former >= 0) & (former < len(source)))[:, 0]
+    known = source[former[shared]].double()
+    rows = inputs @ torch.linalg.lstsq(inputs[shared], known, driver="gelsd").solution
+    # The vocabulary lists the commonest words first, and the commonest of a stem keeps its row as it is.
+    _, firsts, stems = np.unique(former[shared].numpy(), return_index=True, return_inverse=True)
+    rows[shared] = known + (rows[shared] - rows[shared[firsts[stems]]])
+    return rows
+
+
+def _former_words(old: Lexicon, new: Lexicon) -> Tensor:
+    """For each word of the new vocabulary, the id under which the old analyzer reads it, or -1."""
+    hashes = new.word_hashes[: len(new.word_spellings)].copy()
+    for row in range(len(SPECIAL_WORDS), len(hashes)):
+        hashes[row] = _old_analyzer(old, new.word_keys[row]).describe(new.word_spellings[row]).hash
+    return torch.from_numpy(HashIndex(old.word_hashes).find(hashes, missing=-1))
+
+
+def _former_phrases(old: Lexicon, new: Lexicon) -> Tensor:
+    """Likewise for the phrases that have a vector."""
+    phrases = []
+    for entry in new.common_phrases:
+        analyzer = _old_analyzer(old, new.word_keys[new.phrase_words[entry, 0]])
+        phrases.append(analyzer.phrase_words(new.phrases[entry]))
+    with_vectors = HashIndex(old.phrase_hashes[old.common_phrases])
+    return torch.from_numpy(with_vectors.find(hash_phrases(phrases), missing=-1))
+
+
+def _old_analyzer(old: Lexicon, stored_key: str) -> Analyzer:
+    return old.analyzer.for_language(stored_key.partition("@")[2] or ENGLISH)

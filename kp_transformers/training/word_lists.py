@@ -12,6 +12,7 @@ from pylatexenc.latex2text._defaultspecs import unicode_accents_list
 from ..modeling.text.english_1 import DETACHABLE, stem
 from ..modeling.text.stop_words import STOP_WORDS
 from ..modeling.text.word_lists import WordLists
+from .singulars import learn_singulars
 
 _SAMPLE_SIZE = 24_000  # documents whose text is read, or up to twice as many
 _LANGUAGES = ("de", "es", "fr", "it", "nl", "pt", "id", "tr", "pl")
@@ -30,7 +31,7 @@ _HEADINGS = "abstract background conclusion conclusions keywords methods objecti
 
 
 def learn_word_lists(documents: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-    """The lists of english-2, from all labels and a sample of the texts."""
+    """The lists of the English analyzers, from all labels and a sample of the texts."""
     evidence = _Evidence(documents)
     stop_words = STOP_WORDS | frozenset(_SPOKEN)
     opening_pairs, closing_pairs = _stop_word_pairs(evidence, stop_words)
@@ -51,6 +52,7 @@ def learn_word_lists(documents: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
         closing_pairs=closing_pairs,
         tex_symbols={name: text for name, text in symbols.items() if len(text) == 1},
         tex_accents=dict(unicode_accents_list),
+        singulars=learn_singulars(evidence.words, _last_words(evidence)),
     ).to_json()
 
 
@@ -71,6 +73,14 @@ class _Evidence:
 
     def count(self, pattern: str) -> Counter[Any]:
         return Counter(re.findall(pattern, self.text))
+
+
+def _last_words(evidence: _Evidence) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for words, count in evidence.label_words:
+        if words:
+            counts[words[-1]] += count
+    return counts
 
 
 def _common_words(evidence: _Evidence) -> frozenset[str]:

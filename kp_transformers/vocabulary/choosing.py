@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..modeling.ranking.search_space import phrase_set
+from ..modeling.ranking.search_space import passes_filters
 from ..modeling.ranking.selection import Keyphrase
 from ..modeling.ranking.settings import DecodingSettings
 from ..modeling.text.documents import Document
@@ -22,7 +22,7 @@ def choose(
 ) -> list[Assigned]:
     if not candidates.clues.spans.passage.is_content.any():
         return []
-    return list(itertools.islice(_in_order(document, candidates, chances, finder, settings), settings.most_phrases))
+    return list(itertools.islice(_in_order(document, candidates, chances, finder, settings), settings.top_k))
 
 
 def _in_order(
@@ -39,9 +39,8 @@ def _in_order(
         )
         if (
             unwanted.isdisjoint([subject.id.casefold(), subject.label.casefold()])
-            and settings.kind in ("all", "present" if spans else "absent")
-            and settings.allows_length(analyzer.count_words(subject.label, words))
-            and not phrase_set(analyzer, settings.stop_words).is_within(words)
+            and settings.allows_kind(is_present=bool(spans))
+            and passes_filters(settings, analyzer, subject.label, words)
         ):
             yield {
                 "keyphrase": subject.label,

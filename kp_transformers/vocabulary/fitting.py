@@ -68,7 +68,7 @@ def fit(
     rows, columns, answers = rows[:: -(-len(rows) // _MOST_RANKED)], [], []
     for start in tqdm(range(0, len(rows), CHUNK_SIZE), "Fitting", unit_scale=CHUNK_SIZE, disable=None, leave=False):
         chunk = [documents[row] for row in rows[start : start + CHUNK_SIZE]]
-        phrases = tagger.generate(chunk, tagger.settings())
+        phrases = tagger.clues_for_subjects(chunk, tagger.settings())
         for row, clues in zip(rows[start:], finder.clues(chunk, phrases), strict=False):
             candidates = finder.with_examples(documents[row], clues, ranker, examples, own=row)
             columns.append(candidates.columns)

@@ -2,27 +2,20 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
+from ..loading import MULTILINGUAL, SHIPPED, load_model
 from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.documents import Document
-from ..modeling.text.english_1 import SINGULARS
-from ..modeling.text.hashing import hash_key, hash_words
-from ..modeling.text.keys import american, fold_spelling
+from ..modeling.text.hashing import hash_term
 from ..modeling.text.languages import ENGLISH
-from ..modeling.text.multilingual_1 import Multilingual1
 from ..modeling.text.passage import Passage
 from ..modeling.text.spans import Spans
-from ..modeling.text.words import LONGEST_PHRASE, Trait, Word
-from ..training.language_lists import learn_language_lists
-from ..training.word_lists import learn_word_lists
+from ..modeling.text.words import LONGEST_PHRASE, Trait
 from .subjects import Subject, wordings
 
-_PLURAL = regex.compile(r"(?:(?<=[sxz]|[cs]h)es?|(?<![su]|si)s)$")
 _LONGEST_ACRONYM = 5
 
 
@@ -48,44 +41,41 @@ class Matches(NamedTuple):
 
 
 class Matcher:
-    """A stem would join "organs" and "Organization", so English words match only across number and spelling."""
+    """Reads labels and texts as the shipped checkpoints do, so that a vocabulary serves with any checkpoint."""
 
     def __init__(self, language: str) -> None:
-        self.language, self.analyzer = language, _untrained_analyzer().for_language(language)
-        self._form = functools.lru_cache(maxsize=2**17)(_english_form) if language == ENGLISH else lambda word: word
+        self.language = language
+        self.analyzer = _shipped_analyzer(language)
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
-        return type(self), (self.language,)  # without the cache
-
-    def words(self, phrase: str) -> list[Word]:
-        return list(map(self._form, self.analyzer.phrase_words(phrase)))
-
-    def key(self, phrase: str) -> str:
-        return " ".join(word.key for word in self.words(phrase))
+        return type(self), (self.language,)  # without the word lists
 
     def read(self, document: Document) -> Spans:
-        passage = Passage.read(self.analyzer, document.body, document.title, self.language)
-        return Spans(replace(passage, words=list(map(self._form, passage.words))))
+        return Spans(Passage.read(self.analyzer, document.body, document.title, self.language))
 
     def index(self, subjects: Sequence[Subject]) -> LabelIndex:
         has_case = sum(subject.label.isupper() for subject in subjects) < 0.9 * len(subjects)  # or all is capitals
         rows: dict[tuple[int, int], tuple[bool, bool]] = {}
         label_words = np.zeros((len(subjects), LONGEST_PHRASE), np.int64)
         for number, subject in enumerate(subjects):
-            content = [word.hash for word in self.words(next(wordings(subject.label))) if not word.has(Trait.STOP)]
+            content = [
+                word.hash
+                for word in self.analyzer.phrase_words(next(wordings(subject.label)))
+                if not word.has(Trait.STOP)
+            ]
             label_words[number, : len(content)] = content[:LONGEST_PHRASE]
             for label in (subject.label, *subject.synonyms):
                 for wording in wordings(label):
-                    if wording.count(" ") < LONGEST_PHRASE and (words := self.words(wording)):
+                    if wording.count(" ") < LONGEST_PHRASE and (words := self.analyzer.phrase_words(wording)):
                         is_acronym = has_case and wording.isupper() and len(wording) <= _LONGEST_ACRONYM
-                        rows.setdefault((hash_words(words), number), (label == subject.label, is_acronym))
+                        rows.setdefault((hash_term(words), number), (label == subject.label, is_acronym))
         table = np.array([(*key, *facts) for key, facts in sorted(rows.items())], np.int64).reshape(-1, 4).T.copy()
         return LabelIndex(table[0], table[1], table[2] > 0, table[3] > 0, label_words)
 
 
 def find_labels(index: LabelIndex, spans: Spans) -> Matches:
     rows, starts = np.nonzero(spans.whole)
-    first, last = (index.hashes.searchsorted(spans.hashes[rows, starts], side) for side in ("left", "right"))
+    first, last = (index.hashes.searchsorted(spans.terms[rows, starts], side) for side in ("left", "right"))
     sizes = last - first
     entries = np.repeat(first - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
     starts, lengths, namesakes = (np.repeat(column, sizes) for column in (starts, rows + 1, sizes))
@@ -100,17 +90,6 @@ def find_labels(index: LabelIndex, spans: Spans) -> Matches:
     return Matches(index.subjects[entries], starts, lengths, index.is_preferred[entries], namesakes, is_inside)
 
 
-def _english_form(word: Word) -> Word:
-    if word.has(Trait.BREAK):
-        return word
-    folded = fold_spelling("and" if word.text == "&" else word.text).removesuffix("'s")
-    form = american(SINGULARS.get(folded, folded)).replace("isation", "ization")
-    if len(form) > 3 and form != "news":
-        form = form[:-3] + "y" if form.endswith("ies") else _PLURAL.sub("", form)
-    return word._replace(key=form, hash=hash_key(form))
-
-
 @functools.cache
-def _untrained_analyzer() -> Analyzer:
-    """So that a vocabulary serves with any checkpoint."""
-    return Multilingual1(learn_language_lists(learn_word_lists([]), {}))
+def _shipped_analyzer(language: str) -> Analyzer:
+    return load_model(SHIPPED[0] if language == ENGLISH else MULTILINGUAL).lexicon.analyzer.for_language(language)

@@ -1,13 +1,10 @@
 """`load_vocabulary`, and the vocabulary that it gives."""
 
-import functools
 import hashlib
-import itertools
 import os
 import tempfile
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,27 +15,25 @@ from huggingface_hub import snapshot_download
 from ..formats.file import File
 from ..formats.registry import KNOWN_SUFFIXES
 from ..hub.push import uploading
-from ..loading import Name, load_pipeline
-from ..modeling.keyphrase.parallel import in_threads
-from ..modeling.pipeline import Generate
+from ..loading import Name
 from ..modeling.ranking.confidence import ConfidenceNetwork
 from ..modeling.ranking.selection import Keyphrase
 from ..modeling.ranking.settings import DecodingSettings
 from ..modeling.text.documents import Document, from_pandas
 from ..modeling.text.errors import UsageError, UsageTypeError
 from ..modeling.text.languages import ENGLISH
-from ..modeling.text.multilingual_1 import fingerprint
+from ..modeling.text.multilingual import fingerprint
+from ..routing import load_pipeline
 from . import storage
 from .choosing import Assigned, choose
 from .encoder import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Encoder
 from .examples import Examples
 from .fitting import fit, labelled_documents
 from .matching import LabelIndex, Matcher
-from .ranking import GROUP, SubjectFinder, shipped_ranker
+from .ranking import SubjectFinder, shipped_ranker
 from .reading import given_subjects, read_subjects
 from .subjects import Subject
 
-_OF_THE_LIST = "top_k kind threshold min_confidence given exclude stop_words min_words max_words".split()
 _PROBES = 500  # labels whose keys show that a saved index still holds
 _CARD = """---
 library_name: kp_transformers
@@ -72,31 +67,22 @@ class Vocabulary:
     def __repr__(self) -> str:
         return f"<Vocabulary of {len(self):,} subjects in {self.language!r}, fitted on {self._documents:,} documents>"
 
-    def assign(self, documents: Sequence[Document], settings: DecodingSettings, generate: Generate) -> list[Any]:
-        """The pipeline calls this. `generate` gives the keyphrases by whose meaning subjects are also found."""
+    def assign(
+        self, documents: Sequence[Document], keyphrases: Sequence[list[Keyphrase]], settings: DecodingSettings
+    ) -> list[list[Assigned]]:
+        """The pipeline calls this, with the keyphrases by whose meaning subjects are also found."""
         if settings.candidates is not None:
             raise UsageError("`candidates` and `vocabulary` both say what may be returned. Give one of them.")
         self._check_language(documents, settings)
-        usual: dict[str, Any] = {name: getattr(DecodingSettings, name) for name in _OF_THE_LIST}
-        phrases = generate([document._replace(given=()) for document in documents], replace(settings, **usual))
-        starts = range(0, len(documents), GROUP)
-        groups = [(documents[start : start + GROUP], phrases[start : start + GROUP]) for start in starts]
-        assign = functools.partial(self._assign, settings)
-        return list(
-            itertools.chain.from_iterable(in_threads(assign, groups) if len(groups) > 1 else map(assign, groups))
-        )
-
-    def _assign(
-        self, settings: DecodingSettings, group: tuple[Sequence[Document], Sequence[list[Keyphrase]]]
-    ) -> list[list[Assigned]]:
-        finder, results = self.finder, []
-        for document, clues in zip(group[0], finder.clues(*group), strict=True):
+        results = []
+        for document, clues in zip(documents, self.finder.clues(documents, keyphrases), strict=True):
             if self.fitted:
                 examples, ranker = self.fitted
-                candidates = finder.with_examples(document, clues, self.ranker, examples)
+                candidates = self.finder.with_examples(document, clues, self.ranker, examples)
             else:
-                candidates, ranker = finder.candidates(clues), self.ranker
-            results.append(choose(document, candidates, ranker(candidates.columns), finder, settings))
+                ranker = self.ranker
+                candidates = self.finder.candidates(clues)
+            results.append(choose(document, candidates, ranker(candidates.columns), self.finder, settings))
         return results
 
     def fit(self, documents: Any, model: Name | None = None, **reading: Any) -> Self:
@@ -223,4 +209,5 @@ def _load_saved(folder: Path, language: str | None, encoder: Name | None) -> Voc
 
 
 def _fingerprint(matcher: Matcher, subjects: Sequence[Subject]) -> int:
-    return fingerprint(matcher.key, [subject.label for subject in subjects[:: -(-len(subjects) // _PROBES)]])
+    labels = [subject.label for subject in subjects[:: -(-len(subjects) // _PROBES)]]
+    return fingerprint(matcher.analyzer.phrase_key, [matcher.analyzer.name, *labels])

@@ -50,8 +50,19 @@ class Batch:
         return self.join(window.passage.hashes for window in self.windows)
 
     @functools.cached_property
+    def texts(self) -> list[str]:
+        texts = [""]
+        for window in self.windows:
+            texts += [*window.passage.texts, ""]
+        return texts
+
+    @functools.cached_property
+    def flags(self) -> np.ndarray:
+        return self.join(window.passage.flags for window in self.windows)
+
+    @property
     def traits(self) -> np.ndarray:
-        return self.join(window.passage.traits for window in self.windows)
+        return self.flags[: len(Trait)]
 
     @functools.cached_property
     def joined(self) -> np.ndarray:

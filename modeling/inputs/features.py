@@ -62,20 +62,22 @@ _NEIGHBOURS = ((1, 0), (1, -1), (-1, 0), (-1, 1))  # changes of a span's length 
 _WORD_RUNS = ((0, 0), (1, 0), (1, -1))  # the word and the two pairs that it is in, likewise
 WORD_FEATURES = len(_WORD_RUNS) * len(KeyFeatures._fields) + len(Trait) + len(WordFeatures._fields)
 SPAN_FEATURES = (1 + len(_NEIGHBOURS)) * len(KeyFeatures._fields) + LONGEST_PHRASE + len(SpanFeatures._fields)
+_ALL = slice(None)
 _VANISHED = 60  # beyond e^-60 come denormal numbers, with which a processor is slow
 _STRENGTH = [KeyFeatures._fields.index(name) for name in ("frequency", "keyphraseness")]
 
 
-def key_features(batch: Batch) -> np.ndarray:
+def key_features(batch: Batch, keys: np.ndarray | slice = _ALL) -> np.ndarray:
     """[keys, KeyFeatures], zero for the keys of cells that are no run."""
     first = np.full(len(batch.keys), len(batch.owners))
     np.minimum.at(first, batch.key_of.ravel(), np.tile(np.arange(len(batch.owners)), LONGEST_PHRASE))
+    first = first[keys]
     first_position = batch.positions.take(first, mode="clip").astype(np.float32)
-    in_text, keyphrase, present, part = batch.counts.T.astype(np.float32, order="C")
-    acronyms, expansions = _acronym_frequencies(batch)
+    in_text, keyphrase, present, part = batch.counts[keys].T.astype(np.float32, order="C")
+    acronyms, expansions = _acronym_frequencies(batch)[:, keys]
     columns = KeyFeatures(
         is_run=np.ones(len(first), np.float32),
-        frequency=np.log(np.maximum(batch.frequencies, 1), dtype=np.float32),
+        frequency=np.log(np.maximum(batch.frequencies[keys], 1), dtype=np.float32),
         in_title=batch.in_title.take(first, mode="clip"),
         in_first_sentence=np.exp(-np.minimum(first_position / 16, _VANISHED)),
         in_first_half=np.exp(-np.minimum(first_position / 96, _VANISHED)),
@@ -86,7 +88,7 @@ def key_features(batch: Batch) -> np.ndarray:
         acronym_frequency=np.log1p(acronyms),
         expansion_frequency=np.log1p(expansions),
     )
-    return np.ascontiguousarray((np.array(columns, np.float32) * (batch.keys != 0)).T)
+    return np.ascontiguousarray((np.array(columns, np.float32) * (batch.keys[keys] != 0)).T)
 
 
 def _acronym_frequencies(batch: Batch) -> np.ndarray:

@@ -6,7 +6,7 @@ import itertools
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -62,10 +62,12 @@ class Lexicon:
     counts: np.ndarray  # [count_hashes, len(Count)]
     min_documents: int  # a phrase is counted if it is in this many texts, or is a keyphrase
     min_phrase_documents: int = 1  # a keyphrase is in the inventory if so many documents have it
+    # Sorted indices of the phrases that fine-tuning took over, and that its own data lacks.
+    inherited_phrases: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
 
     def pack(self) -> bytes:
         """Zlib-compressed safetensors; the fields that are not arrays go into one JSON entry."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {one.name: getattr(self, one.name) for one in fields(self)}
         values["word_lists"] = values.pop("analyzer").word_lists
         arrays = {name: np.ascontiguousarray(value) for name, value in values.items() if isinstance(value, np.ndarray)}
         rest = json.dumps({name: value for name, value in values.items() if name not in arrays})
@@ -131,6 +133,10 @@ class Lexicon:
     def phrase_ids(self, hashes: np.ndarray) -> np.ndarray:
         """Inventory indices; -1 for a phrase that is not in it."""
         return self._inventory.find(hashes, missing=-1)
+
+    def is_inherited(self, hashes: np.ndarray) -> np.ndarray:
+        """Whether each phrase is among the `inherited_phrases`."""
+        return find_sorted(self.inherited_phrases, self.phrase_ids(hashes).astype(np.int32)) >= 0
 
     def spell_phrase(self, phrase_hash: int) -> str:
         """The inventory's spelling, or "" for a phrase that is not in it."""

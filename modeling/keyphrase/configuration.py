@@ -7,14 +7,14 @@ from transformers import PreTrainedConfig
 from ..text.analyzers import ANALYZERS
 from ..text.errors import UsageError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 
 class KeyphraseConfig(PreTrainedConfig):
     """
     Args:
         format_version: of the checkpoint's files; a release opens its own version and all earlier ones.
-        analyzer: the name of the rules that split a text into words and give them keys.
+        analyzer: the name of the rules that split a text into words and give them keys; english-3 by default.
         vocab_size: words that have a vector. The lexicon lists them, commonest in keyphrases first.
         lexicon_size: bytes of the packed lexicon in the weights file.
         embedding_size: width of a word vector.
@@ -25,6 +25,7 @@ class KeyphraseConfig(PreTrainedConfig):
             words of keyphrases, so at 0 training teaches that an unknown word is never in one.
         word_dropout: the share of words that training reads as unknown.
         num_phrase_vectors: the commonest inventory phrases, which have a learned vector. CorrRNN has none.
+        grammar_rows: of the table of the tagger that tells terms from other runs of words; 0 if it has none.
         calibration: the weights of the networks that give a phrase its confidence.
         card: what the model card tells: the recipe, the training data and the results.
     """
@@ -32,7 +33,7 @@ class KeyphraseConfig(PreTrainedConfig):
     pad_token_id = 0  # for Seq2SeqTrainer
 
     format_version: int = FORMAT_VERSION
-    analyzer: str = "english-1"
+    analyzer: str = ""
     vocab_size: int = 50_000
     lexicon_size: int = 0
     embedding_size: int = 150
@@ -44,6 +45,7 @@ class KeyphraseConfig(PreTrainedConfig):
     dropout: float = 0.1
     word_dropout: float = 0.0
     num_phrase_vectors: int = 0
+    grammar_rows: int = 0
     calibration: dict[str, Any] | None = None
     card: dict[str, Any] | None = None
 
@@ -53,6 +55,8 @@ class KeyphraseConfig(PreTrainedConfig):
                 f"This checkpoint has format version {self.format_version}, and this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade kp_transformers."
             )
+        if not self.analyzer:  # formats 1 and 2 named none, and calibrating them raised their version to 3
+            self.analyzer = "english-1" if self.format_version <= 3 else "english-3"
         if self.analyzer not in ANALYZERS:
             raise UsageError(f"There is no analyzer {self.analyzer!r}. This release has {', '.join(ANALYZERS)}.")
         if ANALYZERS[self.analyzer].is_multilingual and not getattr(self, "use_spans", False):

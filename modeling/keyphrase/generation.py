@@ -12,8 +12,8 @@ from transformers.utils import ModelOutput
 
 from ..inputs.padding import pad
 from ..ranking.settings import SETTINGS, USUAL_COUNT, DecodingSettings
+from ..tagging import Model, tag
 from ..text.errors import UsageError, UsageTypeError
-from .tagging import Model, tag
 from .tokenization import PAD_ID, PHRASE_SEPARATOR, decode_documents
 
 _OF_THE_OUTPUT = ("num_return_sequences", "return_dict_in_generate", "pad_token_id")
@@ -46,9 +46,8 @@ def generate(
     count, wants_scores, pad_id = (arguments.pop(name, None) for name in _OF_THE_OUTPUT)
     if count is not None and (type(count) is not int or count < 1):
         raise UsageError(f"`num_return_sequences` must be a positive integer, not {count!r}.")
-    settings = model.decoding_settings(diversity=0, top_k=count or (USUAL_COUNT if is_for_trainer else 1)).update(
-        **arguments
-    )
+    rows_wanted = count or (USUAL_COUNT if is_for_trainer else 1)
+    settings = model.decoding_settings(diversity=0, min_confidence=0, top_k=rows_wanted).update(**arguments)
     top_k = settings.top_k or 1
     count = count or top_k
     settings = settings.update(top_k=min(count, top_k))

@@ -12,6 +12,7 @@ from transformers.utils import ModelOutput
 
 from ..inputs.lexicon import PAD, UNKNOWN, Lexicon
 from ..inputs.padding import Tensors
+from ..ranking.grammar import GrammarTagger
 from ..ranking.scores import Ranking
 from ..ranking.search_space import SearchSpace
 from ..ranking.settings import STORED_SETTINGS, DecodingSettings
@@ -58,6 +59,7 @@ class KeyphraseModel(WholeCheckpoint, GenerationMixin):
         self.generation_config = GenerationConfig()
         self.word_vectors = nn.Embedding(config.vocab_size, config.embedding_size)
         self.register_buffer("packed_lexicon", torch.zeros(config.lexicon_size, dtype=torch.uint8))
+        self.grammar = GrammarTagger(config.grammar_rows) if config.grammar_rows else None
         self._builder: InputBuilder | None = None
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -120,7 +122,7 @@ class KeyphraseModel(WholeCheckpoint, GenerationMixin):
     def decoding_settings(self, **arguments: Any) -> DecodingSettings:
         """These arguments, over the generation config's settings, over the model's defaults."""
         stored = {name: getattr(self.generation_config, name, None) for name in STORED_SETTINGS}
-        return self.default_settings.update(**stored).update(**arguments)
+        return self.default_settings.update(**stored).for_call(**arguments)
 
     @property
     def device(self) -> torch.device:
@@ -165,6 +167,10 @@ class KeyphraseModel(WholeCheckpoint, GenerationMixin):
         self.config.vocab_size = len(vectors)
         self.set_lexicon(lexicon)
         return former.masked_fill(is_new, len(former))
+
+    def set_grammar(self, tagger: GrammarTagger) -> None:
+        self.grammar = tagger
+        self.config.grammar_rows = len(tagger.table)
 
     def set_word_vectors(self, vectors: Tensor) -> None:
         self.word_vectors.weight.data.copy_(vectors)

@@ -23,6 +23,10 @@ class Ranking(NamedTuple):
             kept = kept[np.sort(np.unique(hashes[kept], return_index=True)[1])]
         return cls(hashes[kept], np.minimum.accumulate(probabilities[kept].clip(max=1)), spell)
 
+    def only(self, kept: np.ndarray) -> "Ranking":
+        """The phrases that these booleans mark."""
+        return self._replace(hashes=self.hashes[kept], scores=self.scores[kept])
+
 
 def merge_rankings(rankings: Sequence[Ranking], sizes: Sequence[int]) -> Ranking:
     """One ranking for a document from those of its windows, by the mean of their scores."""

@@ -8,7 +8,7 @@ import numpy as np
 from ..inputs.lexicon import Lexicon
 from ..inputs.window import Window
 from ..text.analyzer import Analyzer
-from ..text.hashing import find_sorted, hash_phrases, hash_words
+from ..text.hashing import find_sorted, hash_phrases, hash_term, hash_words
 from ..text.passage import Passage
 from ..text.words import LONGEST_PHRASE, Word
 from .settings import DecodingSettings
@@ -19,12 +19,12 @@ class PhraseSet:
 
     def __init__(self, analyzer: Analyzer, phrases: Iterable[str]) -> None:
         self.spellings: dict[int, str] = {}
-        self.identities: set[str] = set()
+        self.terms: set[int] = set()
         rows = {}
         for phrase in phrases:
             words = analyzer.phrase_words(phrase)
             if 0 < len(words) <= LONGEST_PHRASE:
-                self.identities |= analyzer.identities(words)
+                self.terms.add(hash_term(words))
                 self.spellings.setdefault(hash_words(words), " ".join(phrase.split()))
                 rows[hash_words(words)] = [word.hash for word in words] + [0] * (LONGEST_PHRASE - len(words))
         self.hashes = np.array(sorted(rows), dtype=np.int64)
@@ -32,23 +32,35 @@ class PhraseSet:
 
     def is_within(self, words: Sequence[Word]) -> bool:
         """Whether one of the phrases is a run of these words."""
-        return any(
-            hash_words(words[start:end]) in self.spellings for end in range(len(words) + 1) for start in range(end)
-        )
+        return any(hash_term(words[start:end]) in self.terms for end in range(len(words) + 1) for start in range(end))
 
 
 phrase_set = functools.lru_cache(maxsize=32)(PhraseSet)
 
 
+def passes_filters(settings: DecodingSettings, analyzer: Analyzer, text: str, words: Sequence[Word]) -> bool:
+    """Whether a phrase or a subject's label has an allowed length, and none of the caller's stop words."""
+    if settings.stop_words and phrase_set(analyzer, settings.stop_words).is_within(words):
+        return False
+    return not settings.limits_length or bool(settings.allows_length(analyzer.count_words(text, words)))
+
+
 class SearchSpace:
+    """One window of a document, and the phrases that a search may return for it."""
+
     def __init__(
         self, passage: Passage, lexicon: Lexicon, settings: DecodingSettings, given: Sequence[str] = ()
     ) -> None:
-        self.settings, analyzer = settings, passage.analyzer
-        self.candidates = None if settings.candidates is None else phrase_set(analyzer, settings.candidates)
-        self.excluded = phrase_set(analyzer, settings.exclude)
-        self.window = Window(passage, lexicon, wanted=self.candidates.hashes if self.candidates else None)
-        self.given = analyzer.distinct_phrases(given)
+        self.passage = passage
+        self.lexicon = lexicon
+        self.settings = settings
+        self.candidates = None if settings.candidates is None else phrase_set(passage.analyzer, settings.candidates)
+        self.excluded = phrase_set(passage.analyzer, settings.exclude)
+        self.given = passage.analyzer.distinct_phrases(given)
+
+    @functools.cached_property
+    def window(self) -> Window:
+        return Window(self.passage, self.lexicon, wanted=self.candidates.hashes if self.candidates else None)
 
     @property
     def is_open(self) -> bool:

@@ -1,24 +1,25 @@
 """From a document's ranking to the list that a user gets."""
 
-import functools
 import heapq
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from ..inputs.window import Window
 from ..text.hashing import find_sorted
+from ..text.words import Trait
+from .confidence import RankedDocument
 from .diversity import Diversity
 from .phrases import Phrase, PhraseFinder
-from .scores import Ranking
-from .search_space import phrase_set
+from .search_space import passes_filters, phrase_set
 from .settings import DecodingSettings
 from .similarity import Similarity
 
 
 class Keyphrase(TypedDict):
+    """One result of the pipeline."""
+
     keyphrase: str
     key: str
     score: float
@@ -27,129 +28,108 @@ class Keyphrase(TypedDict):
     confidence: float | None
 
 
-class RankedDocument(NamedTuple):
-    """A search's result for a whole document."""
+class Waiting(NamedTuple):
+    """A place of the ranking in the queue. The lowest `cost` is next."""
 
-    window: Window
-    ranking: Ranking
-    given: Sequence[str]
-    min_evidence: float
+    cost: float  # the penalty less the merit
+    place: int
+    phrase: Phrase | None = None  # once it has been looked up
 
-    def without_hopeless(self, absent_floor: float) -> "RankedDocument":
-        """Absent phrases' confidences add up to less than 1, so only the first `1 / absent_floor` may reach it."""
-        hashes, scores, _ = self.ranking
-        is_absent = find_sorted(self.window.spans.keys, hashes) < 0
-        kept = ~is_absent | (is_absent.cumsum() * absent_floor <= 1)
-        return self._replace(ranking=self.ranking._replace(hashes=hashes[kept], scores=scores[kept]))
+
+def select(
+    document: RankedDocument, confidences: np.ndarray | None, settings: DecodingSettings, similarity: Similarity
+) -> list[Keyphrase]:
+    """Chooses greedily, by confidence or else by score, so a short list is a prefix of a longer one."""
+    if not document.window.passage.is_content.any():
+        return []
+    in_order = Selection(document, confidences, settings, similarity).in_order()
+    scoring_enough = itertools.takewhile(lambda phrase: phrase["score"] >= settings.threshold, in_order)
+    return list(itertools.islice(scoring_enough, settings.top_k))
 
 
 class Selection:
-    """Chooses greedily, so a short list is a prefix of a longer one.
-
-    Args:
-        confidences: of the ranking's phrases, which are then chosen by it and not by their score.
-    """
+    """The state of one document's choice."""
 
     def __init__(
         self,
         document: RankedDocument,
+        confidences: np.ndarray | None,
         settings: DecodingSettings,
         similarity: Similarity,
-        confidences: np.ndarray | None,
     ) -> None:
-        self.document, self.settings, self.similarity, self.confidences = document, settings, similarity, confidences
+        self.document = document
+        self.settings = settings
+        self.is_calibrated = confidences is not None
+        self.merits = document.ranking.scores if confidences is None else confidences
         self.finder = PhraseFinder(document.window.spans)
-        analyzer = self.finder.analyzer
-        self._candidates = None if settings.candidates is None else phrase_set(analyzer, settings.candidates)
-        self._excluded, self._stop_words = (
-            phrase_set(analyzer, one) for one in (settings.exclude, settings.stop_words)
-        )
+        self.diversity = Diversity(settings, self.finder, similarity, float(self.merits.max(initial=0)))
+        self.taken = set(phrase_set(self.finder.analyzer, settings.exclude).terms)
+        for phrase in filter(None, map(self.finder.find, document.given)):
+            self._take(phrase)
 
-    def choose(self) -> list[Keyphrase]:
-        if not self.finder.passage.is_content.any():
-            return []
-        chosen = itertools.takewhile(lambda phrase: phrase["score"] >= self.settings.threshold, self._in_order())
-        return list(itertools.islice(chosen, self.settings.most_phrases))
-
-    def _in_order(self) -> Iterator[Keyphrase]:
-        """A phrase's priority is its merit times its novelty. Novelty only falls, so it is worked out on demand."""
-        ranking, calibrated = self.document.ranking, self.confidences is not None
-        merit = ranking.scores if self.confidences is None else self.confidences
-        hashes, merits = ranking.hashes.tolist(), merit.tolist()
-        diversity = Diversity(
-            self.settings, self.finder, self.similarity, dict(zip(hashes, merits, strict=True)), calibrated
-        )
-        seen: set[str] = set()
-        for earlier in filter(None, map(self.finder.find, self.document.given)):
-            diversity.add(earlier)
-            seen |= earlier.identities
-
-        resolve = functools.cache(self._resolve)
-        places = self._confident_places()
-        queue = list(zip((-merit[places]).tolist(), places.tolist(), itertools.repeat(0), itertools.repeat(1.0)))
-        heapq.heapify(queue)
-        ceiling = 1.0
+    def in_order(self) -> Iterator[Keyphrase]:
+        """Penalties only grow, so that of a phrase is worked out only when it reaches the head of the queue."""
+        queue = self._queue()
+        floor = self.settings.min_confidence or -np.inf
+        ceiling = 1.0  # scores never rise down the list
         while queue:
-            _, place, judged_after, novelty = heapq.heappop(queue)
-            phrase = resolve(hashes[place])
-            if phrase is not None and (whole := diversity.whole_term(phrase)) is not None:
-                phrase = resolve(whole) or phrase
-            if phrase is None or not seen.isdisjoint(phrase.identities):
+            waiting = heapq.heappop(queue)
+            phrase = waiting.phrase or self._look_up(waiting.place)
+            if phrase is None or phrase.term in self.taken:
                 continue
-            if judged_after < len(diversity.chosen):
-                earlier_novelty, novelty = novelty, diversity.novelty(phrase, since=judged_after)
-                if not novelty:
-                    continue
-                if novelty < earlier_novelty:
-                    heapq.heappush(queue, (-merits[place] * novelty, place, len(diversity.chosen), novelty))
-                    continue
-            ceiling = min(ceiling, ranking.scores.item(place))
-            yield self._describe(phrase, ceiling, merits[place] if calibrated else None)
-            diversity.add(phrase)
-            seen |= phrase.identities
+            merit = self.merits.item(waiting.place)
+            cost = self.diversity.penalty(phrase) - merit
+            if cost == np.inf or -cost < floor:
+                continue
+            if cost > waiting.cost:
+                heapq.heappush(queue, Waiting(cost, waiting.place, phrase))
+                continue
+            ceiling = min(ceiling, self.document.ranking.scores.item(waiting.place))
+            yield self._describe(phrase, ceiling, merit)
+            self._take(phrase)
 
-    def _confident_places(self) -> np.ndarray:
-        settings, hashes = self.settings, self.document.ranking.hashes
-        if self.confidences is None:
-            return np.arange(len(hashes))
-        least = settings.min_confidence or settings.absent_floor * (find_sorted(self.finder.spans.keys, hashes) < 0)
-        return np.flatnonzero(self.confidences >= least)
+    def _queue(self) -> list[Waiting]:
+        """The phrases that are confident enough, best first, which makes a heap."""
+        is_confident = self.merits >= (self.settings.min_confidence or 0)
+        if self.is_calibrated and self.settings.absent_floor:
+            is_present = find_sorted(self.finder.spans.keys, self.document.ranking.hashes) >= 0
+            is_confident &= is_present | (self.merits >= self.settings.absent_floor)
+        places = np.flatnonzero(is_confident)
+        places = places[np.argsort(-self.merits[places], kind="stable")]
+        return list(map(Waiting, (-self.merits[places]).tolist(), places.tolist()))
 
-    def _resolve(self, phrase_hash: int) -> Phrase | None:
+    def _take(self, phrase: Phrase) -> None:
+        self.taken.add(phrase.term)
+        self.diversity.add(phrase)
+
+    def _look_up(self, place: int) -> Phrase | None:
         """A search saw one window, so presence and what follows from it are judged here, on the whole document."""
-        settings = self.settings
-        if self.finder.is_in_text(phrase_hash):
-            phrase = self.finder.present(phrase_hash) if settings.kind != "absent" else None
-        elif self._candidates:
-            phrase = self.finder.absent(self._candidates.spellings[phrase_hash])
+        phrase_hash = self.document.ranking.hashes.item(place)
+        if (term := self.finder.term_in_text(phrase_hash)) is not None:
+            phrase = self.finder.present(term)
+        elif self.settings.candidates:
+            phrase = self.finder.find(phrase_set(self.finder.analyzer, self.settings.candidates).spellings[phrase_hash])
         else:
-            phrase = self.finder.absent(self.document.ranking.spell(phrase_hash))
-            phrase = phrase if phrase and self._has_evidence(phrase) else None
-        if phrase is None or not phrase.identities.isdisjoint(self._excluded.identities):
+            phrase = self.finder.find(self.document.ranking.spell(phrase_hash))
+            if phrase and self.settings.min_confidence and self._guesses_a_name(phrase):
+                return None
+        if phrase is None or not self.settings.allows_kind(is_present=bool(phrase.occurrences)):
             return None
-        if settings.stop_words and self._stop_words.is_within(phrase.words):
-            return None
-        return phrase if settings.allows_length(phrase.analyzer.count_words(phrase.text, phrase.words)) else None
+        return phrase if passes_filters(self.settings, self.finder.analyzer, phrase.text, phrase.words) else None
 
-    def _has_evidence(self, phrase: Phrase) -> bool:
-        return not self.document.min_evidence or self._evidence(phrase) >= self.document.min_evidence
+    def _guesses_a_name(self, phrase: Phrase) -> bool:
+        """The vectors of "Brazil" and "Ecuador" are near, and still a text on one is not about the other."""
+        names = [word for word in phrase.words if word.has(Trait.CAPITALIZED) or word.has(Trait.INNER_CAPITAL)]
+        if self.finder.analyzer.capitalizes_nouns:
+            return False
+        return not phrase.occurrences and any(self.finder.term_in_text(word.hash) is None for word in names)
 
-    def _evidence(self, phrase: Phrase) -> float:
-        """From each word's cosine with the text's nearest. The weakest counts extra: "mix" is no "mixed reality"."""
-        words = [word for word in phrase.words if word.is_content] or phrase.words
-        nearest = (self.similarity.word_vectors(words) @ self._text_vectors.T).max(1)
-        return float(nearest.mean() + nearest.min()) / 2
-
-    @functools.cached_property
-    def _text_vectors(self) -> np.ndarray:
-        return self.similarity.word_vectors([word for word in set(self.finder.passage.words) if word.is_content])
-
-    def _describe(self, phrase: Phrase, score: float, confidence: float | None) -> Keyphrase:
+    def _describe(self, phrase: Phrase, score: float, merit: float) -> Keyphrase:
         return {
             "keyphrase": phrase.text,
-            "key": " ".join(word.key for word in phrase.words),
+            "key": self.finder.analyzer.key(phrase.words),
             "score": score,
-            "present": bool(phrase.starts),
-            "spans": [self.finder.passage.span(start, len(phrase.words)) for start in phrase.starts],
-            "confidence": confidence,
+            "present": bool(phrase.occurrences),
+            "spans": [self.finder.passage.span(*run) for run in phrase.occurrences],
+            "confidence": merit if self.is_calibrated else None,
         }

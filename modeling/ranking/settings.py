@@ -21,10 +21,10 @@ def _setting(default: Any, meaning: str, low: float = 0, high: float = math.inf,
 
 @dataclass(frozen=True)
 class DecodingSettings:
-    top_k: int | None = _setting(None, "how many phrases at most (10, unless a confidence is asked for)", low=1)
+    top_k: int | None = _setting(USUAL_COUNT, "how many phrases at most, unless a confidence is asked for", low=1)
     kind: Literal["all", "present", "absent"] = _setting("all", "whether the text must have the phrases, or lack them")
     threshold: float = _setting(0.0, "the lowest score returned", high=1)
-    min_confidence: float | None = _setting(None, "the lowest confidence returned", high=1)
+    min_confidence: float | None = _setting(None, "the lowest confidence returned", high=1, stored=True)
     given: PhraseList = _setting((), "phrases that each document already has")
     exclude: PhraseList = _setting((), "phrases never to return")
     stop_words: PhraseList = _setting((), "words that no phrase may contain")
@@ -40,8 +40,7 @@ class DecodingSettings:
     sequence_length: int = _setting(10, "phrases that a sequential search chooses one by one", stored=True)
     known_absent_only: bool = _setting(False, "an absent phrase must have been a keyphrase in training", stored=True)
     min_absent_confidence: float = _setting(0.0, "what an absent phrase needs in a mixed list", high=1, stored=True)
-    min_evidence: float = _setting(0.0, "how near an absent phrase's words must be to the text's", stored=True)
-    term_prior: float = _setting(0.0, "the preference for whole terms in unfamiliar text", stored=True)
+    inherited_absent: bool = _setting(False, "a fine-tuned model also offers its start's absent phrases", stored=True)
     language: str | None = _setting(None, "of all documents, as an ISO 639-1 code (default: detected for each)")
     num_workers: int | None = _setting(None, "processes that tag on a CPU (default: one a core, for many documents)")
 
@@ -56,15 +55,22 @@ class DecodingSettings:
             raise UsageError(f"`min_words` is {settings.min_words}, above `max_words` ({most}).")
         return settings
 
-    @property
-    def most_phrases(self) -> int | None:
-        return self.top_k or (USUAL_COUNT if self.min_confidence is None else None)
+    def for_call(self, **arguments: Any) -> "DecodingSettings":
+        """As `update` of a checkpoint's defaults, whose limits give way to the caller's own."""
+        defaults = self
+        if arguments.get("min_confidence") is not None:
+            defaults = replace(self, top_k=None, min_absent_confidence=0.0)
+        elif arguments.get("candidates") is not None:
+            defaults = replace(self, min_confidence=None, min_absent_confidence=0.0)
+        return defaults.update(**arguments)
 
     @property
     def absent_floor(self) -> float:
-        """An absent phrase does not fill a list that the text leaves short, unless the caller asks for it."""
-        is_asked_for = self.min_confidence is not None or self.kind != "all" or self.candidates is not None
-        return 0.0 if is_asked_for else self.min_absent_confidence
+        """An absent phrase needs more confidence than a present one, unless absent ones are what is asked for."""
+        return self.min_absent_confidence if self.kind == "all" else 0.0
+
+    def allows_kind(self, is_present: bool) -> bool:
+        return self.kind in ("all", "present" if is_present else "absent")
 
     @property
     def limits_length(self) -> bool:

@@ -14,11 +14,8 @@ class Similarity:
     def __init__(self, lexicon: Lexicon, word_vectors: np.ndarray) -> None:
         self.lexicon = lexicon
         self.table = word_vectors
+        self.size = word_vectors.shape[1]
         self._unit = functools.cache(self._unit_vector)
-
-    def word_vectors(self, words: Sequence[Word]) -> np.ndarray:
-        """[words, size] unit vectors."""
-        return np.array([self._unit(word.hash) for word in words])
 
     def known_vectors(self, hashes: np.ndarray) -> np.ndarray:
         """[hashes, size] unit vectors, and zeros for unknown words."""

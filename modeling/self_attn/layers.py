@@ -11,7 +11,6 @@ from torch import Tensor, nn
 
 from ..inputs.padding import Tensors
 from .configuration import SelfAttnKPConfig
-from .products import Linear
 
 MASKED = -1e4  # a logit whose weight is zero after softmax, and that half precision can hold
 
@@ -78,9 +77,9 @@ class ConvolutionLayer(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.input = Linear(size, 2 * size)
+        self.input = nn.Linear(size, 2 * size)
         self.convolution = ChannelConvolution(size, width=5)
-        self.output = Linear(size, size)
+        self.output = nn.Linear(size, size)
         self.norm = nn.LayerNorm(size)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
@@ -130,12 +129,12 @@ class AttentionLayer(nn.Module):
         super().__init__()
         size = config.hidden_size
         self.heads = config.num_attention_heads
-        self.query = Linear(size, size)
-        self.key_value = Linear(size, 2 * size)
-        self.output = Linear(size, size)
+        self.query = nn.Linear(size, size)
+        self.key_value = nn.Linear(size, 2 * size)
+        self.output = nn.Linear(size, size)
         self.attention_norm = nn.LayerNorm(size)
         self.feed_forward = nn.Sequential(
-            Linear(size, config.intermediate_size), nn.ReLU(inplace=True), Linear(config.intermediate_size, size)
+            nn.Linear(size, config.intermediate_size), nn.ReLU(inplace=True), nn.Linear(config.intermediate_size, size)
         )
         self.feed_forward_norm = nn.LayerNorm(size)
         self.dropout = nn.Dropout(config.dropout)

@@ -14,6 +14,9 @@ def option_losses(logits: Tensor, option_hashes: Tensor, inputs: Tensors, binary
     """The paper's cross-entropy, over the targets that are options, mixed with a yes-or-no loss for each option."""
     hashes, is_target = inputs["target_hashes"][..., None], inputs["is_target"]
     matches = (hashes == option_hashes[:, None]) & (hashes != 0)
+    if "excused_hashes" in inputs:
+        is_excused = (inputs["excused_hashes"][..., None] == option_hashes[:, None]).any(1) & ~matches.any(1)
+        logits = logits.masked_fill(is_excused[:, None], MASKED)
     places = matches.byte().argmax(-1)[:, None].expand_as(is_target)
     losses = _mean_loss(logits.log_softmax(-1).gather(-1, places), is_target & matches.any(-1)[:, None])
     if not binary_share:

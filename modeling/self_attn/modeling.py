@@ -21,7 +21,6 @@ from .configuration import SelfAttnKPConfig
 from .layers import MASKED, AttendedWords, AttentionLayer, Context, ConvolutionLayer, sinusoids
 from .losses import inventory_losses, option_losses, word_losses
 from .options import InventoryOptions, Options, SpanOptions
-from .products import Linear
 from .reranker import Reranker
 from .search import allowed_entries, search
 
@@ -52,16 +51,16 @@ class SelfAttnKPForGeneration(KeyphraseModel):
     def __init__(self, config: SelfAttnKPConfig) -> None:
         super().__init__(config)
         size = config.hidden_size
-        self.word_projection = Linear(config.embedding_size, size)
+        self.word_projection = nn.Linear(config.embedding_size, size)
         if config.use_features:
-            self.feature_projection = Linear(WORD_FEATURES, size, bias=False)
+            self.feature_projection = nn.Linear(WORD_FEATURES, size, bias=False)
         if config.pretrained_encoder:
             encoder = AutoConfig.for_model(**config.pretrained_encoder)
             if getattr(encoder, "hidden_act", None) == "gelu":
                 encoder.hidden_act = "gelu_python"  # for the reason of `PlainGelu`
             self.pretrained = AutoModel.from_config(encoder)
             self.pretrained.pooler = None
-            self.pretrained_projection = Linear(self.pretrained.config.hidden_size, size, bias=False)
+            self.pretrained_projection = nn.Linear(self.pretrained.config.hidden_size, size, bias=False)
         self.input_norm = nn.LayerNorm(size)
         self.dropout = nn.Dropout(config.dropout)
         self.convolutions = nn.ModuleList(ConvolutionLayer(size) for _ in range(config.num_convolution_layers))
@@ -74,12 +73,12 @@ class SelfAttnKPForGeneration(KeyphraseModel):
             if config.num_rivals:
                 self.rivals = Reranker(config)
         else:
-            self.phrase_projection = Linear(config.embedding_size, size, bias=False)
+            self.phrase_projection = nn.Linear(config.embedding_size, size, bias=False)
         if config.word_loss_weight:
-            self.word_roles = Linear(size, len(WORD_ROLES))
+            self.word_roles = nn.Linear(size, len(WORD_ROLES))
         if config.piece_size:
             self.register_buffer("piece_table", torch.zeros(config.num_pieces, config.piece_size))
-            self.piece_projection = Linear(config.piece_size, size, bias=False)
+            self.piece_projection = nn.Linear(config.piece_size, size, bias=False)
         elif config.num_pieces:  # last, as `fold_encoder` adds it: a saved optimizer knows weights by their order
             self.piece_vectors = nn.Embedding(config.num_pieces, size)
         self.post_init()

@@ -12,7 +12,6 @@ from ..text.words import LONGEST_PHRASE
 from .configuration import SelfAttnKPConfig
 from .inventory import Inventory, InventoryScorer, Topic
 from .layers import MASKED, PlainGelu, weighted_sums
-from .products import Linear, linear
 
 _OF_AN_OPTION = ("parts", "lengths", "word_ids", "hashes")
 
@@ -28,7 +27,7 @@ class Options(NamedTuple):
 
 def _hidden_layer(input_size: int, size: int) -> nn.Sequential:
     """Its output is an option's vector, then its bias."""
-    return nn.Sequential(Linear(input_size, size), PlainGelu(), Linear(size, size + 1))
+    return nn.Sequential(nn.Linear(input_size, size), PlainGelu(), nn.Linear(size, size + 1))
 
 
 def _options(outputs: Tensor, biases: Tensor | float, hashes: Tensor, word_ids: Tensor) -> Options:
@@ -42,10 +41,10 @@ class SpanOptions(nn.Module):
     def __init__(self, config: SelfAttnKPConfig) -> None:
         super().__init__()
         size = config.hidden_size
-        self.roles = Linear(size, 5 * size, bias=False)
-        self.features = Linear(SPAN_FEATURES, size)
+        self.roles = nn.Linear(size, 5 * size, bias=False)
+        self.features = nn.Linear(SPAN_FEATURES, size)
         self.activation = PlainGelu()
-        self.topic = Linear(2, size, bias=False)
+        self.topic = nn.Linear(2, size, bias=False)
         self.output = _hidden_layer(2 * size, size)
 
     def forward(self, states: Tensor, inputs: Tensors, topic_scores: Tensor) -> Options:
@@ -78,7 +77,9 @@ class SpanOptions(nn.Module):
         weights = torch.cat([torch.ones_like(edges), (places < lengths) / lengths.to(states.dtype)], dim=1)
         is_used = rows.new_zeros(5 * len(states)).index_fill_(0, rows.flatten(), 1)
         by_role = zip(is_used.chunk(5), self.roles.weight.chunk(5), strict=True)
-        table = torch.cat([linear(states.index_select(0, used.nonzero()[:, 0]), matrix) for used, matrix in by_role])
+        table = torch.cat(
+            [nn.functional.linear(states.index_select(0, used.nonzero()[:, 0]), matrix) for used, matrix in by_role]
+        )
         return weighted_sums(table, is_used.cumsum(0).take(rows) - 1, weights / 2)
 
 
@@ -88,10 +89,10 @@ class InventoryOptions(nn.Module):
     def __init__(self, config: SelfAttnKPConfig) -> None:
         super().__init__()
         size, width = config.hidden_size, config.embedding_size
-        self.salience = Linear(size, 3)
-        self.topic = Linear(size + width, width)
-        self.prior = Linear(LONGEST_PHRASE + 2, 1)
-        self.in_text = Linear(size, 1)
+        self.salience = nn.Linear(size, 3)
+        self.topic = nn.Linear(size + width, width)
+        self.prior = nn.Linear(LONGEST_PHRASE + 2, 1)
+        self.in_text = nn.Linear(size, 1)
         self.output = _hidden_layer(size + 3 * width + LONGEST_PHRASE + 7, size)
 
     def scorer(
@@ -108,7 +109,7 @@ class InventoryOptions(nn.Module):
         weights = salience[..., 2].masked_fill(~inputs["word_mask"], MASKED).softmax(-1)
         summary = (weights[:, None] @ words)[:, 0]
         vector = summary + self.topic(torch.cat([query, summary], dim=-1))
-        by_word, by_phrase = (linear(table, vector / 2, block=len(table)) for table in vectors)
+        by_word, by_phrase = (nn.functional.linear(table, vector / 2) for table in vectors)
         topic = Topic(vector, nn.functional.softplus(salience[..., :2]), by_word, by_phrase, self.in_text(query))
         return InventoryScorer(inventory, inputs, topic, self.prior)
 

@@ -7,7 +7,6 @@ from ..inputs.lexicon import PAD
 from .configuration import SelfAttnKPConfig
 from .layers import MASKED, AttentionLayer, PlainGelu
 from .options import Options
-from .products import Linear
 
 _RELATIONS = 3
 _LEAST_SHARE = 0.03  # related options that are together less likely than this count for little
@@ -33,11 +32,11 @@ class Reranker(nn.Module):
         super().__init__()
         size = config.hidden_size
         self.count = config.num_rivals
-        self.input = Linear(size + 3, size)
-        self.related = Linear(_RELATIONS * size, size)
+        self.input = nn.Linear(size + 3, size)
+        self.related = nn.Linear(_RELATIONS * size, size)
         self.activation = PlainGelu()
         self.attention = AttentionLayer(config)
-        self.output = Linear(size, 1)
+        self.output = nn.Linear(size, 1)
 
     def forward(self, options: Options, query: Tensor, present: int, in_softmax: int) -> Options:
         """Corrects the biases of the best among the first `present` options, and of the best absent ones after them."""

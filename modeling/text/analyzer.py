@@ -30,11 +30,12 @@ class Analyzer:
     is_multilingual: ClassVar[bool] = False
     inner_stops: ClassVar[tuple[int, ...]] = (0, 0, 1, 2, 0, 0)  # the most in a likely phrase of each length
     language = "en"
+    capitalizes_nouns = False  # so that a capital does not make a name
+    english_words: frozenset[str] = frozenset()  # common ones, by which a few words are known to be English
 
     def __init__(self, word_lists: Mapping[str, Any]) -> None:
         self.word_lists = word_lists
         self.describe = functools.lru_cache(maxsize=2**17)(self._describe)
-        self.closed_key = functools.lru_cache(maxsize=2**15)(self._closed_key)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.word_lists,)  # without the caches
@@ -66,10 +67,6 @@ class Analyzer:
         """The key and traits of one word or punctuation mark."""
         raise NotImplementedError
 
-    def _closed_key(self, text: str) -> str:
-        """The key of several words that are written as one."""
-        raise NotImplementedError
-
     def stored_key(self, word: Word) -> str:
         """What a lexicon lists, and `word.hash` is the hash of."""
         return word.key
@@ -86,21 +83,14 @@ class Analyzer:
         """For a phrase that the text has only before what it owns."""
         return phrase
 
-    def phrase_key(self, phrase: str) -> str:
+    def key(self, words: Sequence[Word]) -> str:
         """A form that is equal across case, accents, hyphens and inflection. Symbols stay, so C++ is not C#."""
-        return " ".join(word.key for word in self.phrase_words(phrase))
+        return " ".join([word.key for word in words])
+
+    def phrase_key(self, phrase: str) -> str:
+        return self.key(self.phrase_words(phrase))
 
     def distinct_phrases(self, phrases: Sequence[str]) -> Phrases:
         """The words of each phrase, in order, without repeats and without phrases that are empty or too long."""
         by_key = {tuple(word.hash for word in words): words for words in map(self.phrase_words, phrases)}
         return [words for words in by_key.values() if 0 < len(words) <= LONGEST_PHRASE]
-
-    def identities(self, words: Sequence[Word]) -> set[str]:
-        """Phrases that share one of these differ at most in case, inflection, hyphens or spaces.
-
-        Keys alone leave "multi-agent" and "multiagent" apart, so the phrase is also stemmed as one closed word.
-        """
-        forms = {"".join([word.key for word in words])}
-        if len(words) > 1:
-            forms.add(self.closed_key("".join([word.text for word in words])))
-        return forms

@@ -1,6 +1,6 @@
 """The forms in which users give a document."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
 import regex
@@ -20,17 +20,17 @@ class Document(NamedTuple):
     given: tuple[str, ...] = ()
     language: str | None = None
 
-    def find_language(self) -> str:
-        return self.language or detect_language(self.title, self.body)
+    def find_language(self, english_words: Set[str] = frozenset()) -> str:
+        """`language` is a record's claim, which holds unless the text is clearly in another one."""
+        return detect_language(self.title, self.body, self.language, english_words)
 
 
 def as_document(value: Any) -> Document:
     """From a string, or a mapping with a title, a text or both under their usual names, `given` and `language`."""
-    if isinstance(value, str):
+    if isinstance(value, str) or is_missing(value):
         value = {"text": value}
     if not isinstance(value, Mapping):
-        found = "an empty cell" if is_missing(value) else type(value).__name__
-        raise UsageTypeError(f"inputs: a document is a string or a dict, not {found}.")
+        raise UsageTypeError(f"inputs: a document is a string or a dict, not {type(value).__name__}.")
     columns = usual_columns(tuple(value))
     if not columns["title"] and not columns["abstract"]:
         raise UsageError(f"inputs: a document needs `text`, or `title` and `abstract`; this one has {list(value)}.")
@@ -40,8 +40,15 @@ def as_document(value: Any) -> Document:
             f"inputs: a document may have {LONGEST_DOCUMENT:,} characters, and this one has "
             f"{len(title) + len(body):,}. Split it into parts."
         )
+    if columns["title"] and body and not title:
+        body = _room_for_title(value[columns["title"][0]]) + body
     language = next(filter(None, (language_code(value[name]) for name in columns["language"])), None)
     return Document(title, body, as_phrases("given", value.get("given")), language)
+
+
+def _room_for_title(cell: Any) -> str:
+    """Spans index `title + "\\n" + abstract`, even where the title is blank or a placeholder."""
+    return " " * len(cell) + "\n" if isinstance(cell, str) else ""
 
 
 def as_phrases(name: str, value: Any) -> tuple[str, ...]:

@@ -125,9 +125,6 @@ class English1(Analyzer):
         words = map(self.describe, _WORD_PATTERN.findall(phrase))
         return bool(_TIDY_PHRASE.fullmatch(phrase)) and not any(word.has(Trait.BREAK) for word in words)
 
-    def _closed_key(self, text: str) -> str:
-        return stem(text.lower() if text.isascii() else fold(text))
-
     def _describe(self, text: str) -> Word:
         is_word = len(text) <= LONGEST_WORD and _WORD_PATTERN.fullmatch(text) and not _ADDRESS_PATTERN.fullmatch(text)
         if not is_word:

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import regex
@@ -11,7 +11,7 @@ from .analyzer import Analyzer, Tokens
 from .asides import drop_headings, drop_notices, drop_speakers, heading_pattern
 from .english_1 import ADDRESS, INNER_DOT, spelling_traits
 from .hashing import hash_key
-from .keys import fold_spelling, word_key
+from .keys import fold_spelling, stem_key
 from .layout import end_list_items, mend_words
 from .markup import strip_html, strip_markdown, strip_tex
 from .plain_text import PlainText
@@ -51,8 +51,8 @@ _TIDY_PHRASE = regex.compile(r"[\w.].*[\w.+#*)⁺⁻]|\w")
 _STOP_WORD_LOOKALIKES = frozenset({"IT", "US", "U.S", "WHO", "CAN", "Al"})
 
 
-def without_markup(text: str, lists: WordLists) -> PlainText:
-    plain = strip_tex(strip_html(PlainText(text)), lists.tex_symbols, lists.tex_accents)
+def without_markup(plain: PlainText, lists: WordLists) -> PlainText:
+    plain = strip_tex(strip_html(plain), lists.tex_symbols, lists.tex_accents)
     plain = mend_words(strip_markdown(plain), lists)
     return plain.unwrap(_CHARGE) if plain.holds("+)") else plain
 
@@ -63,12 +63,20 @@ class English2(Analyzer):
     def __init__(self, word_lists: Mapping[str, Any]) -> None:
         super().__init__(word_lists)
         self.lists = WordLists.from_json(word_lists)
+        self.english_words = self.lists.common_words - self.lists.foreign_stop_words
         self._heading = heading_pattern(self.lists)
-        rules = Rules(self.lists)
-        self._rules_of = functools.lru_cache(maxsize=2**17)(lambda text: tuple(rules.of(self.describe(text))))
+        self._rules = Rules(self.lists)
+        self._rules_of = functools.lru_cache(maxsize=2**17)(lambda text: tuple(self._find_rules(text)))
+
+    def _find_rules(self, text: str) -> Iterator[Rule]:
+        return self._rules.of(self.describe(text))
 
     def clean(self, text: str, is_title: bool = False) -> PlainText:
-        plain = drop_speakers(drop_notices(end_list_items(without_markup(text, self.lists), self.lists)))
+        return self._prose(PlainText(text), is_title)
+
+    def _prose(self, plain: PlainText, is_title: bool) -> PlainText:
+        plain = end_list_items(without_markup(plain, self.lists), self.lists)
+        plain = drop_speakers(drop_notices(plain))
         return plain if is_title else drop_headings(plain, self._heading)
 
     def tokens(self, text: str) -> Tokens:
@@ -89,21 +97,21 @@ class English2(Analyzer):
         if _PLAIN_PHRASE.fullmatch(phrase):
             texts = phrase.split()
         else:
-            texts = [text for _, text in _TOKEN.findall(without_markup(phrase, self.lists).text) if text]
+            texts = [text for _, text in _TOKEN.findall(without_markup(PlainText(phrase), self.lists).text) if text]
         return [word for word in map(self.describe, texts) if not word.has(Trait.BREAK)]
 
     def is_tidy(self, phrase: str) -> bool:
         if _PLAIN_PHRASE.fullmatch(phrase):
             return all(len(word) <= LONGEST_WORD for word in phrase.split())
-        if not _TIDY_PHRASE.fullmatch(phrase) or without_markup(phrase, self.lists).text != phrase:
+        if not _TIDY_PHRASE.fullmatch(phrase) or without_markup(PlainText(phrase), self.lists).text != phrase:
             return False
         return not any(word.has(Trait.BREAK) for word in self.tokens(phrase).words)
 
     def without_possessive(self, phrase: str) -> str:
         return phrase[:-2] if phrase.lower().endswith(("'s", "’s")) else phrase
 
-    def _closed_key(self, text: str) -> str:
-        return word_key(fold_spelling(text), self.lists.common_words)
+    def _word_key(self, text: str, folded: str) -> str:
+        return stem_key(folded, self.lists.common_words)
 
     def _describe(self, text: str) -> Word:
         if text == "&":
@@ -114,7 +122,7 @@ class English2(Analyzer):
             return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?。") << Trait.SENTENCE_END)
         lists, folded = self.lists, fold_spelling(text)
         bare = folded.removesuffix("'s")
-        key = word_key(bare, lists.common_words) or text
+        key = self._word_key(text, bare) or text
         is_stop = bare in lists.stop_words or ("'" in bare and bool(_CONTRACTION.fullmatch(bare)))
         facts: dict[int, bool] = {
             Trait.STOP: is_stop and text not in _STOP_WORD_LOOKALIKES,

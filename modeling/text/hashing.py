@@ -1,12 +1,16 @@
 """Words and phrases are known by 64-bit hashes of their keys. Checkpoints store these."""
 
+import functools
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .words import Word
+
+NEVER_A_PREFIX = frozenset("a an in no the".split())  # "in equality" is not "inequality"
+_LETTER_BASE = 0x9E3779B97F4A7C15
 
 
 def hash_key(key: str) -> int:
@@ -22,8 +26,45 @@ def extend_hash(phrase: Any, word: Any) -> Any:
 def hash_words(words: Iterable[Word]) -> int:
     value = 0
     for word in words:
-        value = (extend_hash(value, word.hash) + 2**63) % 2**64 - 2**63
-    return value
+        value = extend_hash(value, word.hash)
+    return _signed(value)
+
+
+def term_of(key: str) -> str:
+    """What the keys of one term have in common: "multi agent system" is "multiagent system".
+
+    Spans, `given`, `exclude`, `stop_words`, vocabularies and surveys all take two phrases for the same by this.
+    """
+    return "".join([f"{word} " if word in NEVER_A_PREFIX else word for word in key.split()])
+
+
+class TermPart(NamedTuple):
+    """What a word adds to the hash of a term, which is a polynomial over the letters, wherever words end."""
+
+    factor: int
+    value: int
+
+
+@functools.lru_cache(maxsize=2**16)
+def term_part(key: str) -> TermPart:
+    letters = term_of(key)
+    value = 0
+    for letter in letters:
+        value = value * _LETTER_BASE + ord(letter)
+    return TermPart(_signed(pow(_LETTER_BASE, len(letters), 2**64)), _signed(value))
+
+
+def hash_term(words: Iterable[Word]) -> int:
+    """Equal for phrases whose keys have the same `term_of`."""
+    total = 0
+    for word in words:
+        factor, value = term_part(word.key)
+        total = total * factor + value
+    return _signed(total)
+
+
+def _signed(value: int) -> int:
+    return (value + 2**63) % 2**64 - 2**63
 
 
 def hash_phrases(phrases: Iterable[Sequence[Word]]) -> np.ndarray:

@@ -53,15 +53,24 @@ def american(folded: str) -> str:
     return str(_BRITISH.sub(lambda found: _REPLACEMENTS[found.lastindex - 1], folded))
 
 
-def word_key(folded: str, common_words: Container[str]) -> str:
-    if "." in folded and _DOTTED.fullmatch(folded):
-        folded = folded.replace(".", "")
+def with_ize(folded: str, common_words: Container[str]) -> str:
+    """Only usage tells "optimise" from "precise"."""
+    verb = "is" in folded and _ISE.fullmatch(folded)
+    if verb and any(verb[1] + ending in common_words for ending in ("ize", "ized", "ization", "izer")):
+        return f"{verb[1]}iz{verb[2]}"
+    return folded
+
+
+def without_dots(folded: str) -> str:
+    """ "U.S" is "US"."""
+    return folded.replace(".", "") if "." in folded and _DOTTED.fullmatch(folded) else folded
+
+
+def stem_key(folded: str, common_words: Container[str]) -> str:
+    """The key of english-2."""
+    folded = without_dots(folded)
     if folded not in SINGULARS:
-        folded = american(folded)
-        # Only usage tells "optimise" from "precise".
-        verb = "is" in folded and _ISE.fullmatch(folded)
-        if verb and any(verb[1] + ending in common_words for ending in ("ize", "ized", "ization", "izer")):
-            folded = f"{verb[1]}iz{verb[2]}"
+        folded = with_ize(american(folded), common_words)
     return "".join(stem(folded).split())
 
 

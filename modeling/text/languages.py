@@ -2,6 +2,8 @@
 
 import functools
 import importlib
+from collections import defaultdict
+from collections.abc import Set
 from typing import Any
 
 import regex
@@ -22,12 +24,18 @@ LANGUAGES = tuple(sorted([ENGLISH, *STEMMERS, *UNSPACED, *"bg bn he hr lv sk sl 
 _OPENING = 500  # characters that tell a text's language
 _LONG_OPENING = 3000
 _CODE = regex.compile(r"\s*([a-z]{2})(?:[-_]\w+)*\s*")
-_ALIASES = {"nb": "no", "nn": "no"}
+_ALIASES = {"nb": "no", "nn": "no", "bs": "hr", "yue": "zh", "wuu": "zh", "ary": "ar", "arz": "ar", "hbo": "he"}
+_NO_LANGUAGE = "zxx"  # the detector's name for numbers and code
 _WORD = regex.compile(r"\p{L}+")
 _ENGLISH_SHARE = 0.22  # of a text's words. English prose has about 0.35 stop words, and no other language so many.
 _DENSE_SHARES = 0.1, 0.15  # in the opening and the long opening of English that is thick with terms
 _FEW_WORDS = 8
-_ENGLISH_PRIOR = 10  # without it, two in five English keywords are taken for another language
+_KNOWN_SHARE = 0.7  # of a few words: if so many are common in English, the others are names or rare terms
+_LEAST_CHANCE = 0.25  # below it, a few words in ASCII are names or jargon, and so English
+# What a language's chance is multiplied by.
+_ENGLISH_PRIOR = 100  # if all its words are common in English, and 1 if none is
+_CLAIMED_PRIOR = 50
+_UNSUPPORTED_PRIOR = 0.01
 
 
 def library(name: str) -> Any:
@@ -45,17 +53,39 @@ def language_code(value: Any) -> str | None:
     return code if code in LANGUAGES else None
 
 
-def detect_language(title: str, body: str, even_if_short: bool = False) -> str:
-    """The detector takes a second to load, so plain English is known without it, as are a few words in ASCII."""
+def detect_language(title: str, body: str, claimed: str | None = None, english_words: Set[str] = frozenset()) -> str:
+    """A text's language, which may be one that is not among `LANGUAGES`.
+
+    The detector takes a second to load, so plain English is known without it.
+
+    Args:
+        claimed: what a record says. It decides where the text leaves a doubt.
+        english_words: common ones. Without them, a few words in ASCII are taken for English.
+    """
     opening = f"{title[: _OPENING // 4]} {body[:_OPENING]}".lower()  # the body outweighs a title in another language
     words = _words(opening)
-    if not words or (len(words) < _FEW_WORDS and opening.isascii() and not even_if_short):
+    if not words:
+        return claimed or ENGLISH
+    if _has_english_grammar(words, body):
         return ENGLISH
-    if (share := _stop_word_share(words)) >= _ENGLISH_SHARE:
+    known_share = _known_share(opening, english_words)
+    if claimed in (None, ENGLISH) and opening.isascii() and known_share >= _KNOWN_SHARE:
         return ENGLISH
-    if share >= _DENSE_SHARES[0] and _stop_word_share(_words(body[:_LONG_OPENING].lower())) >= _DENSE_SHARES[1]:
-        return ENGLISH
-    return _likeliest(opening)
+    return _likeliest(opening, claimed, known_share)
+
+
+def _has_english_grammar(words: list[str], body: str) -> bool:
+    share = _stop_word_share(words)
+    if share >= _ENGLISH_SHARE:
+        return True
+    return share >= _DENSE_SHARES[0] and _stop_word_share(_words(body[:_LONG_OPENING].lower())) >= _DENSE_SHARES[1]
+
+
+def _known_share(opening: str, english_words: Set[str]) -> float:
+    words = _WORD.findall(opening)
+    if not english_words or not words:
+        return 1.0 if len(words) < _FEW_WORDS and opening.isascii() else 0.5
+    return sum(word in english_words for word in words) / len(words)
 
 
 def _words(text: str) -> list[str]:
@@ -69,15 +99,24 @@ def _stop_word_share(words: list[str]) -> float:
 
 
 @functools.lru_cache(maxsize=4096)
-def _likeliest(text: str) -> str:
-    chances = dict(_detector().rank(text))
-    chances[ENGLISH] *= _ENGLISH_PRIOR
-    return str(max(chances, key=chances.__getitem__))
+def _likeliest(text: str, claimed: str | None, known_share: float) -> str:
+    chances: defaultdict[str, float] = defaultdict(float)
+    for code, chance in _detector().rank(text):
+        chances[_ALIASES.get(code, code)] += chance
+    del chances[_NO_LANGUAGE]
+    if claimed and claimed not in chances:
+        return claimed  # the detector does not know Yiddish
+    for code in chances.keys() - set(LANGUAGES):
+        chances[code] *= _UNSUPPORTED_PRIOR
+    chances[ENGLISH] *= _ENGLISH_PRIOR**known_share
+    if claimed:
+        chances[claimed] *= _CLAIMED_PRIOR
+    elif text.isascii():
+        chances[ENGLISH] = max(chances[ENGLISH], _LEAST_CHANCE)
+    return max(chances, key=chances.__getitem__)
 
 
 @functools.cache
 def _detector() -> Any:
     module = library("py3langid.langid")
-    detector = module.LanguageIdentifier.from_model_file(module.MODEL_FILE, norm_probs=True)
-    detector.set_languages(set(LANGUAGES) & set(detector.labels))
-    return detector
+    return module.LanguageIdentifier.from_model_file(module.MODEL_FILE, norm_probs=True)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 import snowballstemmer
@@ -25,13 +25,6 @@ AS_NEW = "-new"  # after a code: read the language as if training had none of it
 
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}\p{{Hangul}}]]"
 _RUN = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u200c\u200d])*+"
-_TERM = rf"{_RUN}(?:(?:['’&_·]|(?<=\d),(?=\d)|{INNER_DOT}){_RUN})*(?:(?:\+\+?|#)(?!{_LETTER}))?"
-_TOKEN = regex.compile(
-    rf"(?V1)(?<mark>{LINE_END}|{ADDRESS})|(?<joiner>(?<=[\p{{L}}\p{{N}}\p{{M}}+#])[-‐‑/](?=[\p{{L}}\p{{N}}]))"
-    rf"|(?<term>{_TERM})|(?<unspaced>[{UNSPACED_SCRIPTS}]{{1,500}})"
-    r"|(?<korean>\p{Hangul}{1,40}(?: \p{Hangul}{1,40}){0,40})|(?<mark>\S)"
-)
-_WORD = regex.compile(rf"(?V1){_TERM}['’]?|[{UNSPACED_SCRIPTS}\p{{Hangul}}]+")
 _ELISION = regex.compile(r"(\p{L}{1,8})['’](?=\p{L})")
 _SEGMENTERS: dict[str | None, Callable[[str], Iterator[Segment]]] = {
     "unspaced": segment_unspaced,
@@ -39,6 +32,25 @@ _SEGMENTERS: dict[str | None, Callable[[str], Iterator[Segment]]] = {
 }
 _MARKS = {"。": ".", "।": ".", "۔": ".", "։": ".", "؟": "?", "،": ",", "、": ",", "؛": ";"}
 _SURELY_STOP = 3  # letters
+
+
+class Patterns(NamedTuple):
+    """`token` divides a text, and `word` tells a word from a mark."""
+
+    token: regex.Pattern
+    word: regex.Pattern
+
+    @classmethod
+    def with_inner_mark(cls, mark: str = "(?!)") -> "Patterns":
+        """`mark` matches what may stand inside a word, beside apostrophes and the like."""
+        term = rf"{_RUN}(?:(?:['’&_·]|(?<=\d),(?=\d)|{INNER_DOT}|{mark}){_RUN})*(?:(?:\+\+?|#)(?!{_LETTER}))?"
+        token = (
+            rf"(?<mark>{LINE_END}|{ADDRESS})|(?<joiner>(?<=[\p{{L}}\p{{N}}\p{{M}}+#])[-‐‑/](?=[\p{{L}}\p{{N}}]))"
+            rf"|(?<term>{term})|(?<unspaced>[{UNSPACED_SCRIPTS}]{{1,500}})"
+            r"|(?<korean>\p{Hangul}{1,40}(?: \p{Hangul}{1,40}){0,40})|(?<mark>\S)"
+        )
+        word = rf"{term}['’]?|[{UNSPACED_SCRIPTS}\p{{Hangul}}]+"
+        return cls(regex.compile(token, regex.V1), regex.compile(word, regex.V1))
 
 
 class OtherLanguage(Analyzer):
@@ -50,11 +62,13 @@ class OtherLanguage(Analyzer):
     """
 
     name = "multilingual-1"
+    patterns = Patterns.with_inner_mark()
     inner_stops = (0, 0, 1, 2, 2, 0)
 
     def __init__(self, word_lists: Mapping[str, Any], language: str, own: Mapping[str, Any]) -> None:
         super().__init__(word_lists)
         self.language, self.code, self.own = language, language.removesuffix(AS_NEW), own
+        self.capitalizes_nouns = self.code == "de"
         self.endings = own.get("endings", {})
         self._published = frozenset(map(self._fold, own["stop_words"]))
         self.listed = self._published - frozenset(own.get("term_words", ()))
@@ -66,12 +80,12 @@ class OtherLanguage(Analyzer):
         return type(self), (self.word_lists, self.language, self.own)
 
     def clean(self, text: str, is_title: bool = False) -> PlainText:
-        return drop_notices(without_markup(text, self.lists))
+        return drop_notices(without_markup(PlainText(text), self.lists))
 
     def tokens(self, text: str) -> Tokens:
         tokens, is_joined = Tokens([], [], [], []), False
         in_capitals = 2 * sum(map(str.isupper, text[:2000])) > sum(map(str.isalpha, text[:2000])) and " " in text
-        for match in _TOKEN.finditer(text):
+        for match in self.patterns.token.finditer(text):
             if match.lastgroup == "joiner":
                 is_joined = True
                 continue
@@ -119,7 +133,7 @@ class OtherLanguage(Analyzer):
         return math.log(count) / 2 + float(self.endings.get(words[0][-2:], 0))
 
     def _plain(self, phrase: str) -> str:
-        return phrase if phrase.replace(" ", "").isalpha() else without_markup(phrase, self.lists).text
+        return phrase if phrase.replace(" ", "").isalpha() else without_markup(PlainText(phrase), self.lists).text
 
     def _lower(self, text: str) -> str:
         return (text.replace("I", "ı").replace("İ", "i") if self.code == "tr" else text).lower()
@@ -127,7 +141,7 @@ class OtherLanguage(Analyzer):
     def _fold(self, text: str) -> str:
         return self._lower(unicodedata.normalize("NFKC", text)).replace("’", "'")
 
-    def _closed_key(self, text: str) -> str:
+    def _stem_or_lemma(self, text: str) -> str:
         folded = self._fold(text)
         if self.code not in STEMMERS:
             return folded
@@ -137,12 +151,12 @@ class OtherLanguage(Analyzer):
         return folded[: len(stem)] if self.code == "de" and fold(folded[: len(stem)]) == stem else stem
 
     def _describe(self, text: str) -> Word:
-        if len(text) > LONGEST_WORD or not _WORD.fullmatch(text):
+        if len(text) > LONGEST_WORD or not self.patterns.word.fullmatch(text):
             mark = "." if text.isspace() else _MARKS.get(text, self._fold(text)[0]) if len(text) == 1 else "*"
             return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?") << Trait.SENTENCE_END)
         folded, is_acronym = self._fold(text), text.isupper() and len(text) > 1
         is_stop = folded.endswith("'") or (folded in self.stop_words and not is_acronym)
-        key = "".join((folded if is_stop else self._closed_key(text)).split())
+        key = "".join((folded if is_stop else self._stem_or_lemma(text)).split())
         facts: dict[int, bool] = {
             Trait.STOP: is_stop,
             Trait.CONNECTOR: is_stop and len(folded) <= _SURELY_STOP + 2,

@@ -23,8 +23,11 @@ _KANA_ENDING = regex.compile(r"\p{Hiragana}{1,3}")
 
 def segment_unspaced(text: str) -> Iterator[Segment]:
     """ICU's dictionaries. They cut a Japanese verb's endings into crumbs of hiragana, which are no content."""
-    for start, end in library("icu4py.breakers").WordBreaker(text, "und").segments():
-        yield start, end, bool(_KANA_ENDING.fullmatch(text, start, end)) << Trait.STOP
+    end = 0
+    for word in library("icu4py.breakers").WordBreaker(text, "und"):  # its own offsets count UTF-16 units
+        start = end
+        end += len(word)
+        yield start, end, 1 << Trait.STOP if _KANA_ENDING.fullmatch(word) else 0
 
 
 def segment_korean(text: str) -> Iterator[Segment]:

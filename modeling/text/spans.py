@@ -1,11 +1,12 @@
 """All runs of words in a passage, as arrays. A phrase is known by the hash of its words' keys."""
 
 import functools
+import itertools
 
 import numpy as np
 
 from .acronyms import Definition, find_definitions
-from .hashing import extend_hash
+from .hashing import extend_hash, term_part
 from .passage import Passage
 from .words import LONGEST_PHRASE, Role, Trait
 
@@ -84,6 +85,16 @@ class Spans:
                 pair = self.passage.words[max(position - 1, 0) : position + 1]
                 loose[position] = any(len(word.text) > 4 or not word.text[-1].isalnum() for word in pair)
         return loose
+
+    @functools.cached_property
+    def terms(self) -> np.ndarray:
+        """Each run's `hash_term`, which "e-mail" and "email" share."""
+        parts = itertools.chain.from_iterable([term_part(word.key) for word in self.passage.words])
+        factors, values = _ahead(np.fromiter(parts, np.int64).reshape(-1, 2).T)
+        terms = values.copy()
+        for row in range(1, LONGEST_PHRASE):
+            terms[row] += terms[row - 1] * factors[row]
+        return terms
 
     @functools.cached_property
     def definitions(self) -> list[Definition]:

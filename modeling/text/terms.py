@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -19,6 +19,7 @@ _CONTINUES, _UNFINISHED, _QUANTITY = 1 << Role.CONTINUES, 1 << Role.UNFINISHED, 
 _IN_NAME = rf"[\p{{L}}\p{{N}}]++(?:['′]?[{HYPHENS} ,][\p{{L}}\p{{N}}]++){{0,7}}+"
 _BRACKETED = regex.compile(rf"\((?<inside>{_IN_NAME})\)|\[(?<inside>{_IN_NAME})\]")
 _INDEX = regex.compile(r"\d{1,2}|[IVX]{1,4}|[ivx]{2,4}|\p{Lu}")
+_MOST_OCCURRENCES = 50  # that a rule looks at, so that its time does not grow with the square of a text's length
 _FIRST_FOREIGN = 3  # distinct foreign stop words, below which they are parts of names: "van der Waals"
 
 
@@ -69,6 +70,23 @@ class Row:
         """The mark becomes a joiner, as a hyphen is."""
         self.kept[place] = False
         self.joined[place + 1] = True
+
+    def occurrences(self, start: int, end: int) -> list[int]:
+        """Where the run of two or more words from `start` to `end` stands, in the first places that may have it."""
+        keys = self._keys[start:end]
+        starts = self._starts_of_pairs[keys[0], keys[1]][:_MOST_OCCURRENCES]
+        return [one for one in starts if self._keys[one : one + len(keys)] == keys]
+
+    @functools.cached_property
+    def _keys(self) -> list[str]:
+        return [word.key for word in self.words]
+
+    @functools.cached_property
+    def _starts_of_pairs(self) -> dict[tuple[str, str], list[int]]:
+        starts = defaultdict(list)
+        for place, pair in enumerate(itertools.pairwise(self._keys)):
+            starts[pair].append(place)
+        return starts
 
     @functools.cached_property
     def ampersands(self) -> Counter[str]:

@@ -1,9 +1,9 @@
-"""The lists that english-2 reads by. They are made in training, and travel in the checkpoint's lexicon."""
+"""The lists that english-2 and english-3 read by. They are made in training, and travel in the checkpoint's lexicon."""
 
 import bisect
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 
@@ -25,15 +25,16 @@ class WordLists:
     closing_pairs: frozenset[str]  # the stop word ends a term: "hepatitis a"
     tex_symbols: Mapping[str, str]  # by the macro's name
     tex_accents: Mapping[str, str]  # combining marks, by the macro's name
+    singulars: Mapping[str, str] = field(default_factory=dict)  # where the endings mislead; acronyms in their own case
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "WordLists":
-        values: dict[str, Any] = {field.name: stored[field.name] for field in fields(cls)}
+        values: dict[str, Any] = {one.name: stored[one.name] for one in fields(cls) if one.name in stored}
         values |= {name: frozenset(value) for name, value in values.items() if isinstance(value, list)}
         return cls(**values)
 
     def to_json(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {one.name: getattr(self, one.name) for one in fields(self)}
         return {name: sorted(value) if isinstance(value, frozenset) else value for name, value in values.items()}
 
     @functools.cached_property

@@ -10,7 +10,7 @@ from kp_transformers import KeyphraseMetric
 from kp_transformers.evaluation.protocol import stems
 from kp_transformers.modeling.ranking.phrases import PhraseFinder
 from kp_transformers.modeling.text.languages import LANGUAGES, STEMMERS, detect_language, language_code
-from kp_transformers.modeling.text.multilingual_1 import Multilingual1
+from kp_transformers.modeling.text.multilingual import Multilingual1
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
 from kp_transformers.training.language_lists import learn_language_lists

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from kp_transformers import KeyphraseVectorizer, UsageError, explain, survey, train
-from kp_transformers.loading import load_pipeline
+from kp_transformers.routing import load_pipeline
 from kp_transformers.training.piece_table import reduce_pieces
 
 from ..pipeline.samples import SENSORS

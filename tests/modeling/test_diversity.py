@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from kp_transformers.modeling.inputs.window import Window
+from kp_transformers.modeling.ranking.confidence import RankedDocument
 from kp_transformers.modeling.ranking.scores import Ranking
-from kp_transformers.modeling.ranking.selection import RankedDocument, Selection
+from kp_transformers.modeling.ranking.selection import Selection
 from kp_transformers.modeling.ranking.settings import DecodingSettings
 from kp_transformers.modeling.ranking.similarity import Similarity
 from kp_transformers.modeling.text.hashing import hash_words

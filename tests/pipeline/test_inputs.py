@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 import torch
 from datasets import Dataset
+from kp_transformers.modeling.keyphrase.parallel import map_ahead
 from transformers.pipelines.pt_utils import KeyDataset
 
-from kp_transformers.modeling.keyphrase.parallel import map_ahead
 from kp_transformers.modeling.text.documents import LONGEST_DOCUMENT
 
 from ..tiny import DOCUMENTS, keys

@@ -1,0 +1,140 @@
+"""The story of a document: it is split, prepared, ranked and weighed, and its list is selected."""
+
+import contextlib
+import gc
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+
+from .inputs.padding import Tensors
+from .inputs.window import Window
+from .keyphrase.builder import InputBuilder
+from .ranking.confidence import Calibration, RankedDocument
+from .ranking.grammar import GrammarTagger
+from .ranking.scores import Ranking, merge_rankings
+from .ranking.search_space import SearchSpace
+from .ranking.selection import Keyphrase, select
+from .ranking.settings import DecodingSettings
+from .ranking.similarity import Similarity
+from .text.documents import Document
+from .text.errors import UsageError
+from .text.passage import Passage
+from .workers import one_thread
+
+_BATCH_SIZES = {"cpu": 24, "cuda": 128}  # windows
+
+
+class Model(Protocol):
+    """What tagging needs of a model."""
+
+    config: Any
+    training: bool
+    grammar: GrammarTagger | None
+
+    @property
+    def device(self) -> torch.device: ...
+    @property
+    def builder(self) -> InputBuilder: ...
+    def rank(self, spaces: Sequence[SearchSpace], inputs: Tensors) -> list[Ranking]: ...
+    def similarity(self) -> Similarity: ...
+    def train(self, mode: bool = True) -> Any: ...
+
+
+def tag(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> list[list[Keyphrase]]:
+    """Each document's keyphrases."""
+    if settings.min_confidence and not model.config.calibration:
+        raise UsageError("`min_confidence` needs a calibrated checkpoint. `kp-transformers calibrate` makes it one.")
+    similarity = model.similarity()
+    lists: list[list[Keyphrase]] = [[] for _ in documents]
+    with inference(model), _without_collecting():
+        for places in batches(model, documents, settings):
+            ranked = rank(model, [documents[place] for place in places], settings)
+            confidences = weigh(model, ranked, similarity)
+            for place, document, own in zip(places, ranked, confidences, strict=True):
+                lists[place] = select(document, own, settings, similarity)
+    return lists
+
+
+def batches(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> Iterator[list[int]]:
+    """The places of documents of like length, which waste little padding."""
+    order = sorted(range(len(documents)), key=lambda place: len(documents[place].title + documents[place].body))
+    size = _batch_size(model, settings)
+    return (order[start : start + size] for start in range(0, len(order), size))
+
+
+def rank(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> list[RankedDocument]:
+    """The model's scores for each document's phrases. It reads a long text in windows, whose scores are merged."""
+    lexicon = model.builder.lexicon
+    passages = [split(model, document, settings) for document in documents]
+    spaces = [prepare(model, *pair, settings) for pair in zip(passages, documents, strict=True)]
+    rankings = iter(search(model, [space for own in spaces for space in own], settings))
+
+    ranked = []
+    for document, passage, own in zip(documents, passages, spaces, strict=True):
+        ranking = merge_rankings([next(rankings) for _ in own], [len(space.passage) for space in own])
+        whole = own[0].window if len(own) == 1 else Window(passage, lexicon)
+        ranked.append(RankedDocument(whole, ranking, settings.given + document.given).within_reach(settings))
+    return ranked
+
+
+def split(model: Model, document: Document, settings: DecodingSettings) -> Passage:
+    """The document's words, without its markup, by the rules of its language."""
+    language = settings.language or document.language
+    return Passage.read(model.builder.lexicon.analyzer, document.body, document.title, language)
+
+
+def prepare(model: Model, passage: Passage, document: Document, settings: DecodingSettings) -> list[SearchSpace]:
+    """The windows of a passage, each with the phrases that the settings allow in it."""
+    given = settings.given + document.given
+    windows = passage.windows(model.config.window_size)
+    return [SearchSpace(window, model.builder.lexicon, settings, given) for window in windows]
+
+
+def search(model: Model, spaces: Sequence[SearchSpace], settings: DecodingSettings) -> list[Ranking]:
+    """Runs the network on a batch of windows at a time."""
+    order = sorted(range(len(spaces)), key=lambda place: len(spaces[place].passage))
+    rankings: dict[int, Ranking] = {}
+    for places in np.array_split(order, max(round(len(order) / _batch_size(model, settings)), 1)):
+        batch = [spaces[place] for place in places]
+        inputs = model.builder.inputs([space.window for space in batch])
+        rankings.update(zip(places.tolist(), model.rank(batch, inputs), strict=True))
+    return [rankings[place] for place in range(len(spaces))]
+
+
+def weigh(model: Model, ranked: Sequence[RankedDocument], similarity: Similarity) -> Sequence[np.ndarray | None]:
+    """The confidence of each ranked phrase. A checkpoint without a calibration has none."""
+    if not model.config.calibration:
+        return [None] * len(ranked)
+    return Calibration(model.config.calibration)(ranked, similarity, model.grammar)
+
+
+@contextlib.contextmanager
+def inference(model: Model) -> Iterator[None]:
+    """Runs the model without dropout, gradients or torch's threads."""
+    was_training = model.training
+    if was_training:
+        model.train(False)
+    try:
+        with torch.no_grad(), one_thread():
+            yield
+    finally:
+        if was_training:
+            model.train(True)
+
+
+def _batch_size(model: Model, settings: DecodingSettings) -> int:
+    return settings.batch_size or _BATCH_SIZES.get(model.device.type, _BATCH_SIZES["cpu"])
+
+
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The words of many documents would set off searches for garbage among all of torch's objects."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
