@@ -10,13 +10,15 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 TaggedText = Sequence[tuple[str, str]]  # words in lower case, with their universal parts of speech
 _NOUNS = {"NOUN", "PROPN"}
 _KEPT = _NOUNS | {"ADJ"}
-_WINDOW, _DAMPING = 10, 0.85
+_WINDOW = 10
+_DAMPING = 0.85
 
 
 def expand_rank(texts: Sequence[TaggedText], neighbours: int = 5) -> list[list[str]]:
     """Each text's phrases, best first. Its neighbours are found among the others."""
     vectorizer = TfidfVectorizer(analyzer=lambda text: [word for word, part in text if part in _KEPT])
-    vectors, ids = vectorizer.fit_transform(texts), vectorizer.vocabulary_
+    vectors = vectorizer.fit_transform(texts)
+    ids = vectorizer.vocabulary_
     graphs = [_cooccurrences(text, ids) for text in texts]
     results = []
     for text, vector in zip(texts, vectors, strict=True):
@@ -38,7 +40,8 @@ def _cooccurrences(text: TaggedText, ids: dict[str, int]) -> sparse.csr_array:
 
 def _page_rank(graph: sparse.csr_array) -> np.ndarray:
     """Up to a factor that all words share."""
-    degrees, scores = np.maximum(graph.sum(0), 1e-12), np.ones(graph.shape[0])
+    degrees = np.maximum(graph.sum(0), 1e-12)
+    scores = np.ones(graph.shape[0])
     for _ in range(50):
         scores = 1 - _DAMPING + _DAMPING * (graph @ (scores / degrees))
     return scores

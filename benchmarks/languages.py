@@ -12,7 +12,7 @@ import regex
 from icu4py.breakers import WordBreaker
 
 from kp_transformers import KeyphraseMetric, load_documents
-from kp_transformers.modeling.text.documents import as_document
+from kp_transformers.modeling.documents import as_document
 from kp_transformers.vocabulary.encoder import MULTILINGUAL_ENCODER
 
 from .markdown import share, table
@@ -40,11 +40,13 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=100, help="how many to draw from each file (100)")
     parser.add_argument("--sample", type=int, default=15, help="how many of those KeyBERT reads, as it is slow (15)")
     arguments = parser.parse_args()
-    ours, keybert = load_shipped("multilingual", _TOP_K), load_keybert(_TOP_K, MULTILINGUAL_ENCODER)
+    ours = load_shipped("multilingual", _TOP_K)
+    keybert = load_keybert(_TOP_K, MULTILINGUAL_ENCODER)
     rows = []
     for file in arguments.files:
         documents = list(load_documents(file, labelled=True).shuffle(seed=0))[: arguments.documents]
-        language, sample = as_document(documents[0]).find_language(), documents[: arguments.sample]
+        language = as_document(documents[0]).find_language()
+        sample = documents[: arguments.sample]
         peer = functools.partial(f1_at_5, cut=spaced if language in ("ja", "zh") else str)
         yake, length = max((peer(load_yake(_TOP_K, language, n), documents), n) for n in _YAKE_LENGTHS)
         scores = f1_at_5(ours, documents), yake, f1_at_5(ours, sample), peer(keybert, sample)

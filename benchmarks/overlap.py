@@ -15,7 +15,8 @@ import regex
 
 from kp_transformers import load_documents
 
-_RUN, _SHARE = 8, 0.3
+_RUN = 8
+_SHARE = 0.3
 
 
 class HeldOut:
@@ -53,7 +54,8 @@ def main() -> None:
     parser.add_argument("train", nargs="+", metavar="FILE", help="files, folders or Hub ids")
     parser.add_argument("--held-out", nargs="+", required=True, metavar="FILE")
     arguments = parser.parse_args()
-    held_out, documents = HeldOut(load_documents(arguments.held_out, split="test")), load_documents(arguments.train)
+    held_out = HeldOut(load_documents(arguments.held_out, split="test"))
+    documents = load_documents(arguments.train)
     dropped = 0
     for document in documents:
         if held_out.overlaps(document):

@@ -105,7 +105,8 @@ def main() -> None:
     drawn = list(load_documents(arguments.files, labelled=True).shuffle(seed=0))
     if len(drawn) <= _ALONE:
         parser.error(f"the files must hold more than {_ALONE} documents")
-    alone, documents = drawn[:_ALONE], drawn[_ALONE : _ALONE + arguments.documents]
+    alone = drawn[:_ALONE]
+    documents = drawn[_ALONE : _ALONE + arguments.documents]
 
     rounds: dict[str, list[Run]] = {tool: [] for tool in arguments.only}
     for tool in list(rounds) * arguments.rounds:

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from kp_transformers import load_documents
-from kp_transformers.modeling.ranking.evidence import Columns
-from kp_transformers.modeling.text.documents import as_document
+from kp_transformers.modeling.documents import as_document
+from kp_transformers.modeling.ranking.confidence import Columns
 from kp_transformers.routing import load_pipeline
 from kp_transformers.vocabulary.encoder import ENGLISH_ENCODER, Encoder
 from kp_transformers.vocabulary.matching import Matcher
@@ -20,7 +20,8 @@ from kp_transformers.vocabulary.ranking import SubjectFinder, fit_ranker
 from kp_transformers.vocabulary.reading import read_subjects
 
 _MOST_DOCUMENTS = 1000
-_GROUP, _PASSES = 20, 2  # documents that share a part of the vocabulary, and the parts that each is in
+_GROUP = 20
+_PASSES = 2  # documents that share a part of the vocabulary, and the parts that each is in
 _SIZES = 5, 20_000  # of a part
 _STANDS_IN = 0.5  # the cosine from which an indexer would take the nearest subject for one that the vocabulary lacks
 
@@ -29,10 +30,14 @@ def candidates(vocabulary: str, file: str) -> Iterator[tuple[Columns, np.ndarray
     """For English documents, the candidates' columns and whether they are right: in the vocabulary, then in parts."""
     rows = [row for row in load_documents(file) if as_document(row).find_language() == "en"]
     rows = rows[:: -(-len(rows) // _MOST_DOCUMENTS)]
-    documents, tagger = list(map(as_document, rows)), load_pipeline(None)
+    documents = list(map(as_document, rows))
+    tagger = load_pipeline(None)
     phrases = tagger.generate(documents, tagger.settings())
-    subjects, matcher, encoder = read_subjects(Path(vocabulary), "en"), Matcher("en"), Encoder(ENGLISH_ENCODER)
-    vectors, numbers = encoder.labels([one.label for one in subjects]), {one.id: n for n, one in enumerate(subjects)}
+    subjects = read_subjects(Path(vocabulary), "en")
+    matcher = Matcher("en")
+    encoder = Encoder(ENGLISH_ENCODER)
+    vectors = encoder.labels([one.label for one in subjects])
+    numbers = {one.id: n for n, one in enumerate(subjects)}
     golds = [[numbers[one] for one in row["subjects"] if one in numbers] for row in rows]
     for group, kept in [(slice(None), np.arange(len(subjects))), *_parts(golds, len(subjects))]:
         part = [subjects[number] for number in kept]
@@ -48,7 +53,8 @@ def _parts(golds: list[list[int]], subjects: int) -> Iterator[tuple[slice, np.nd
     """Vocabularies of all sizes for groups of documents. Some documents are about none of their group's subjects."""
     random = np.random.default_rng(0)
     for start in [*range(0, len(golds), _GROUP)] * _PASSES:
-        group, size = golds[start : start + _GROUP], int(np.exp(random.uniform(*np.log(_SIZES))))
+        group = golds[start : start + _GROUP]
+        size = int(np.exp(random.uniform(*np.log(_SIZES))))
         firsts = [random.choice(gold) for gold in group if gold]
         others = [subject for gold in group for subject in gold if random.random() < 0.5]
         wanted = dict.fromkeys([*firsts[: 2 * _GROUP // 3], *others, *random.permutation(subjects)[:size]])

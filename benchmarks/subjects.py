@@ -59,7 +59,8 @@ def annif(
             (folder / name / f"{place}.txt").write_text(_text(row), "utf-8")
     run("load-vocab", "subjects", "subjects.ttl")
     fitting = run("train", "mllm", "train.tsv", "--jobs", "0")
-    starting, tagging = (run("index", "mllm", name, "--limit", "10") for name in ("none", "test"))
+    starting = run("index", "mllm", "none", "--limit", "10")
+    tagging = run("index", "mllm", "test", "--limit", "10")
     lists = [(folder / f"test/{place + 1}.annif").read_text("utf-8").splitlines() for place in range(len(documents))]
     return [[ids[line.split("\t")[0].strip("<>")] for line in lines] for lines in lists], tagging - starting, fitting
 
@@ -75,7 +76,8 @@ def main() -> None:
     parser.add_argument("--test", required=True)
     parser.add_argument("--annif", help="its command")
     arguments = parser.parse_args()
-    training, documents = list(load_documents(arguments.train)), list(load_documents(arguments.test))
+    training = list(load_documents(arguments.train))
+    documents = list(load_documents(arguments.test))
     vocabulary = load_vocabulary(arguments.vocabulary)
     runs = {"without `fit`": (*ours(vocabulary, documents), 0.0)}
     fitting = timed(vocabulary.fit, training)[1]
@@ -84,7 +86,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             runs["Annif's MLLM"] = annif(arguments.annif, vocabulary, training, documents, Path(folder))
 
-    golds, rows = [set(row["subjects"]) & vocabulary.finder.numbers.keys() for row in documents], []
+    golds = [set(row["subjects"]) & vocabulary.finder.numbers.keys() for row in documents]
+    rows = []
     for name, (found, tagging, fitting) in runs.items():
         scores = [score_subjects(own, gold, (5, 10)) for own, gold in zip(found, golds, strict=True) if gold]
         means = [share(fmean(one[measure] for one in scores)) for measure in ("subject_f1@5", "subject_ndcg@10")]

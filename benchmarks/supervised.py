@@ -35,7 +35,8 @@ def find_candidates(document: Mapping[str, Any]) -> tuple[dict[Stems, Candidate]
     place = 0
     for stretch in regex.split(r"[^\p{L}\p{N}\s-]", text):
         words = regex.findall(r"[\p{L}\p{N}]+", stretch)
-        keys, may_bound = stems(stretch), [not (word in ENGLISH_STOP_WORDS or word.isdigit()) for word in words]
+        keys = stems(stretch)
+        may_bound = [not (word in ENGLISH_STOP_WORDS or word.isdigit()) for word in words]
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST, len(words)) + 1):
                 if may_bound[start] and may_bound[end - 1]:
@@ -60,11 +61,13 @@ class Extractor:
 
     def features(self, candidates: dict[Stems, Candidate], length: int, gold: set[Stems] | None = None) -> np.ndarray:
         """[candidates, FEATURES]. A training document, which has `gold`, is taken out of the counts."""
-        own, rows = gold is not None, []
+        own = gold is not None
+        rows = []
         for key, (_, places) in candidates.items():
             idf = math.log2((self.size + 1 - own) / (self.in_texts[key] + 1 - own))
             keyphraseness = self.in_labels[key] - (key in (gold or ()))
-            first, spread = places[0] / length, (places[-1] - places[0]) / length
+            first = places[0] / length
+            spread = (places[-1] - places[0]) / length
             rows.append((len(places) / length * idf, first, keyphraseness, len(key), spread))
         return np.array(rows).reshape(-1, len(FEATURES))
 
@@ -74,7 +77,8 @@ class Extractor:
     def _tag(self, candidates: dict[Stems, Candidate], length: int, top_k: int) -> list[str]:
         if not candidates:
             return []
-        features, keys = self.features(candidates, length), list(candidates)
+        features = self.features(candidates, length)
+        keys = list(candidates)
         order = np.lexsort((-features[:, 0], -self.probabilities(features)))  # TF-IDF breaks ties
         return [candidates[key].spelling for key in self.select([keys[index] for index in order], top_k)]
 

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from .loading import checkpoint as checkpoint
     from .modeling.corr_rnn.configuration import CorrRNNConfig as CorrRNNConfig
     from .modeling.corr_rnn.modeling import CorrRNNForKeyphraseGeneration as CorrRNNForKeyphraseGeneration
+    from .modeling.errors import UsageError as UsageError
     from .modeling.pipeline import KeyphraseGenerationPipeline as KeyphraseGenerationPipeline
     from .modeling.self_attn.configuration import SelfAttnKPConfig as SelfAttnKPConfig
     from .modeling.self_attn.modeling import SelfAttnKPForGeneration as SelfAttnKPForGeneration
-    from .modeling.text.errors import UsageError as UsageError
     from .surveying.run import survey as survey
     from .training.collator import KeyphraseCollator as KeyphraseCollator
     from .training.run import train as train

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .modeling.text.errors import UsageError
+from .modeling.errors import UsageError
 
 
 @contextlib.contextmanager

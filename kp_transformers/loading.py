@@ -7,10 +7,10 @@ from typing import Any
 
 from transformers import AutoConfig, AutoModel
 
+from .modeling.base.modeling import KeyphraseModel
 from .modeling.corr_rnn.modeling import CorrRNNForKeyphraseGeneration
-from .modeling.keyphrase.modeling import KeyphraseModel
+from .modeling.errors import UsageError
 from .modeling.self_attn.modeling import SelfAttnKPForGeneration
-from .modeling.text.errors import UsageError
 
 MULTILINGUAL = "multilingual"
 SHIPPED = ("self-attn", "corr-rnn", MULTILINGUAL)  # the default first

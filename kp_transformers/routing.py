@@ -10,10 +10,10 @@ from transformers import AutoModel
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from .loading import MULTILINGUAL, Name, checkpoint, load_model, register
-from .modeling.keyphrase.card import TASK
-from .modeling.keyphrase.modeling import KeyphraseModel
+from .modeling.base.modeling import KeyphraseModel
+from .modeling.checkpoint.card import TASK
 from .modeling.pipeline import KeyphraseGenerationPipeline
-from .modeling.ranking.settings import STORED_SETTINGS, DecodingSettings
+from .modeling.settings import STORED_SETTINGS, DecodingSettings
 from .modeling.text.languages import ENGLISH
 
 # `pipeline` does not tell its class whether a model was named, so the default's folder is spelled in a way of its own.

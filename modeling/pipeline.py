@@ -13,18 +13,18 @@ from typing import Any, Protocol, runtime_checkable
 import torch
 from transformers import Pipeline
 
-from .keyphrase.candidates import warn_of_unscored
-from .keyphrase.modeling import KeyphraseModel
-from .keyphrase.saving import CardUploader
-from .keyphrase.tokenization import wrap_tokenizer
+from .base.modeling import KeyphraseModel
+from .checkpoint.saving import CardUploader
+from .documents import Document, as_document, as_documents, from_pandas, is_missing
+from .errors import UsageError, UsageTypeError
+from .inputs.tokenization import wrap_tokenizer
 from .ranking.selection import Keyphrase
-from .ranking.settings import DecodingSettings, check_settings
-from .tagging import tag
+from .settings import DecodingSettings, check_settings
+from .tagging import one_thread, tag
 from .text.analyzer import Analyzer
-from .text.documents import Document, as_document, as_documents, from_pandas, is_missing
-from .text.errors import UsageError, UsageTypeError
 from .text.languages import ENGLISH, LANGUAGES
-from .workers import in_workers, one_thread, usual_workers
+from .text.words import LONGEST_PHRASE
+from .workers import in_workers, usual_workers
 
 CHUNK_SIZE = 256  # documents that are sorted by length together
 _CHUNK_CHARACTERS = 2_000_000  # so that a shelf of books is not held at once
@@ -39,6 +39,8 @@ _UNSUPPORTED = (
 _OF_THE_LIST = """top_k kind threshold min_confidence min_absent_confidence given exclude stop_words candidates
     min_words max_words""".split()
 Tag = Callable[[list[Document]], list[list[Keyphrase]]]
+
+_SHOWN = 3  # candidates that a warning names
 
 
 @runtime_checkable
@@ -113,7 +115,7 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         vocabulary = self.vocabulary if vocabulary is None else _checked(vocabulary)
         if settings.candidates and settings.candidates not in self._known_candidates:
             self._known_candidates.append(settings.candidates)
-            warn_of_unscored(self.model, settings)
+            _warn_of_unscored(self.model, settings)
         tag_chunk = functools.partial(self.forward, settings=settings, vocabulary=vocabulary)
         inputs = from_pandas(inputs)
         if isinstance(inputs, str | Mapping) or is_missing(inputs):
@@ -216,7 +218,8 @@ def _chunks(documents: Iterable[Document], size: int) -> Iterator[list[Document]
         characters += len(document.body)
         if len(chunk) >= size or characters > _CHUNK_CHARACTERS:
             yield chunk
-            chunk, characters = [], 0
+            chunk = []
+            characters = 0
     yield chunk
 
 
@@ -235,3 +238,24 @@ def _move(model: KeyphraseModel, device: int | str | torch.device) -> None:
     except (AssertionError, ImportError, RuntimeError) as error:
         raise UsageError(f"`device` is {device}, which cannot be used here: {str(error).splitlines()[0]}") from error
     model.to(device)  # type: ignore[arg-type]
+
+
+def _warn_of_unscored(model: KeyphraseModel, settings: DecodingSettings) -> None:
+    analyzer = model.lexicon.analyzer.for_language(settings.language or ENGLISH)
+    words = {phrase: analyzer.phrase_words(phrase) for phrase in settings.candidates or ()}
+    fitting = {phrase: own for phrase, own in words.items() if 0 < len(own) <= LONGEST_PHRASE}
+    nameable = dict(zip(fitting, model.builder.can_name(list(fitting.values())), strict=True))
+    problems = {
+        f"cannot be scored, having no word or more than {LONGEST_PHRASE}": [one for one in words if one not in fitting],
+        "are unknown to the model, and are found only in a text that spells them out": [
+            one for one in fitting if not nameable[one] and settings.kind != "present"
+        ],
+    }
+    sentences = [
+        f"{len(phrases)} of {len(words)} candidates {problem}: {', '.join(map(repr, phrases[:_SHOWN]))}."
+        for problem, phrases in problems.items()
+        if phrases
+    ]
+    if sentences:
+        advice = "To tag with a thesaurus by meaning, use kp_transformers.load_vocabulary, or --vocabulary."
+        warnings.warn(" ".join([*sentences, advice]), stacklevel=3)

@@ -8,20 +8,17 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 
-from .inputs.padding import Tensors
-from .inputs.window import Window
-from .keyphrase.builder import InputBuilder
-from .ranking.confidence import Calibration, RankedDocument
+from .documents import Document
+from .errors import UsageError
+from .inputs.batch import Tensors, Window
+from .inputs.builder import InputBuilder
+from .ranking.confidence import Calibration
+from .ranking.diversity import Similarity
 from .ranking.grammar import GrammarTagger
-from .ranking.scores import Ranking, merge_rankings
-from .ranking.search_space import SearchSpace
+from .ranking.search import RankedDocument, Ranking, SearchSpace, merge_rankings
 from .ranking.selection import Keyphrase, select
-from .ranking.settings import DecodingSettings
-from .ranking.similarity import Similarity
-from .text.documents import Document
-from .text.errors import UsageError
+from .settings import DecodingSettings
 from .text.passage import Passage
-from .workers import one_thread
 
 _BATCH_SIZES = {"cpu": 24, "cuda": 128}  # windows
 
@@ -122,6 +119,20 @@ def inference(model: Model) -> Iterator[None]:
     finally:
         if was_training:
             model.train(True)
+
+
+@contextlib.contextmanager
+def one_thread() -> Iterator[None]:
+    """Once a process has run torch's own threads, any child that it forks hangs in its first parallel operation."""
+    threads = torch.get_num_threads()
+    if threads == 1:
+        yield
+        return
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _batch_size(model: Model, settings: DecodingSettings) -> int:

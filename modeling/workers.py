@@ -1,10 +1,8 @@
 """The one way in which the package uses several cores: worker processes, with one torch thread each.
 
-Half of tagging is Python, which torch's own threads do not speed up. Those threads are also unsafe: once a process has
-run them, any child that it forks hangs in its first parallel operation.
+Half of tagging is Python, which torch's own threads do not speed up.
 """
 
-import contextlib
 import gc
 import multiprocessing
 import os
@@ -26,20 +24,6 @@ _CAN_FORK = sys.platform == "linux"  # any other start imports torch again, and 
 _ITEMS_AHEAD = 2  # for each worker
 _WATCH_EVERY = 0.5  # seconds
 _function: Callable[[Any], Any]  # in a worker
-
-
-@contextlib.contextmanager
-def one_thread() -> Iterator[None]:
-    """Keeps torch from starting its threads in the block."""
-    threads = torch.get_num_threads()
-    if threads == 1:
-        yield
-        return
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def usual_workers(size: int, worth_a_worker: int = 64) -> int:

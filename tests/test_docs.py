@@ -13,8 +13,8 @@ from transformers import AutoConfig
 import kp_transformers
 from kp_transformers.cli.arguments import build_parser
 from kp_transformers.loading import SHIPPED
-from kp_transformers.modeling.keyphrase.card import build_card
-from kp_transformers.modeling.ranking.settings import DecodingSettings
+from kp_transformers.modeling.checkpoint.card import build_card
+from kp_transformers.modeling.settings import DecodingSettings
 from kp_transformers.training.recipes import RECIPES, Recipe
 from kp_transformers.vocabulary.encoder import ENGLISH_ENCODER
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import torch
 from datasets import Dataset
 
-from kp_transformers.modeling.ranking.search_space import SearchSpace
-from kp_transformers.modeling.text.english_1 import English1
+from kp_transformers.modeling.ranking.search import SearchSpace
+from kp_transformers.modeling.text.frozen import English1
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.training.building import new_model
 from kp_transformers.training.recipes import get_recipe

@@ -73,7 +73,8 @@ class Experiment:
 
     def _score(self, name: str, test_set: str) -> list[Scores]:
         logger.info("Scoring %s on %s.", name, test_set)
-        system, documents = ALL_SYSTEMS[name], self.tests[test_set]
+        system = ALL_SYSTEMS[name]
+        documents = self.tests[test_set]
         path = self.folder / "predictions" / _file_name(f"{system.model} {system.arguments} {test_set}")
         predictions = _kept(path, functools.partial(self._predict, system, test_set))
         protocol = Protocol(k=(4, 5, 8, 10), drop_substrings=system.drop_substrings)

@@ -100,7 +100,8 @@ def _cell(results: Results, system: str, column: Column) -> str:
 
 def _claims(results: Results) -> Iterator[list[str]]:
     for change, system, baseline in _CLAIMS:
-        one, other = results.get(system, {}), results.get(baseline, {})
+        one = results.get(system, {})
+        other = results.get(baseline, {})
         shared = [name for name in ABSTRACTS if name in one and name in other]
         pairs = [pair for name in shared for pair in zip(one[name], other[name], strict=True)]
         differences = ([a[measure] - b[measure] for a, b in pairs if measure in a] for measure in _CLAIM_MEASURES)

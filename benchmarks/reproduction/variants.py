@@ -26,7 +26,8 @@ _ONE_FIELD |= {"max_per_field": None, "max_inventory": None, "sort_by": "charact
 def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
     """The papers' own recipes, or for a number of `steps` the shipped ones' sizes with the papers' switches."""
     if variant in _RNN_PAPERS:
-        name, switches = _RNN_PAPERS[variant], {}
+        name = _RNN_PAPERS[variant]
+        switches = {}
         if steps:
             name, switches = "corr-rnn", get_recipe(name).config | _ONE_FIELD | {"use_features": False}
             switches |= _RNN_TRAINING | {"output_vocab_size": 5000}

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from .. import __version__
-from ..modeling.ranking.settings import SETTINGS, PhraseList, setting_type
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
+from ..modeling.settings import SETTINGS, PhraseList, setting_type
 from ..surveying.settings import NUMBERS
 
 _LICENSE = "for the model card, as the Hub names licences: apache-2.0, cc-by-4.0, ..."

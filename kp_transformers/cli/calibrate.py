@@ -5,8 +5,8 @@ import json
 
 import datasets
 
+from ..calibration.run import calibrate
 from ..corpus.documents import load_documents
-from ..training.calibration import calibrate
 from .arguments import reading_options
 
 

@@ -15,7 +15,7 @@ from ..evaluation.runs import read_predictions, score_model, score_predictions, 
 from ..evaluation.scores import Scores, average
 from ..hub.record import record_results
 from ..loading import checkpoint
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from ..routing import load_pipeline
 from .arguments import pipeline_options, reading_options
 

@@ -6,7 +6,7 @@ import itertools
 from ..corpus.checks import refuse_overwriting
 from ..explanation.page import explain
 from ..formats.base import numbered_rows
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from ..routing import load_pipeline
 from .arguments import pipeline_options
 from .sources import open_inputs

@@ -10,7 +10,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .arguments import build_parser
 
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..hub.push import push
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from ..vocabulary.storage import FILE
 from ..vocabulary.vocabulary import load_vocabulary
 

@@ -12,7 +12,7 @@ from ..corpus.checks import refuse_overwriting
 from ..formats.base import Input
 from ..formats.file import ReadingOptions
 from ..formats.registry import find_inputs
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .arguments import phrase_list_arguments, reading_options
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..corpus.checks import check_rows, refuse_file_as_folder, refuse_overwriting
 from ..formats.base import Input, numbered_rows
 from ..formats.phrase_lists import read_phrase_list
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from ..surveying.report import FILES
 from ..surveying.run import TITLE, survey_records
 from ..surveying.settings import NUMBERS

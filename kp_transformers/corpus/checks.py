@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..formats.base import Input, numbered_rows
 from ..formats.registry import FORMATS, RESULT_WRITERS
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 
 logger = logging.getLogger(__name__)
 

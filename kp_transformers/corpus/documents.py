@@ -20,7 +20,7 @@ from ..formats.base import Row, numbered_rows
 from ..formats.columns import DETAILS, Columns, choose_columns, missing_columns, read_document
 from ..formats.file import File, ReadingOptions
 from ..formats.registry import KNOWN_SUFFIXES, find_inputs
-from ..modeling.text.errors import UsageError, UsageTypeError
+from ..modeling.errors import UsageError, UsageTypeError
 
 Source: TypeAlias = (
     str | os.PathLike[str] | Dataset | DataFrame | Sequence[str | os.PathLike[str] | Dataset | DataFrame]

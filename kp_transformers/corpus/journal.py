@@ -9,7 +9,7 @@ from typing import Any
 
 from ..files import replacing
 from ..formats.json import json_line
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 
 FORMAT_VERSION = 1
 Phrases = list[dict[str, Any]]

@@ -15,9 +15,9 @@ from ..formats.json import JsonLines
 from ..formats.registry import RESULT_WRITERS
 from ..formats.text import Text
 from ..loading import Name
+from ..modeling.documents import as_document
+from ..modeling.errors import UsageError
 from ..modeling.pipeline import KeyphraseGenerationPipeline, Vocabulary
-from ..modeling.text.documents import as_document
-from ..modeling.text.errors import UsageError
 from ..processes import make_accelerator
 from ..routing import load_pipeline
 from .checks import Target, check_rows, results_target, write_back_targets

@@ -14,9 +14,9 @@ from accelerate.utils import broadcast_object_list, gather_object
 from tqdm.auto import tqdm
 
 from ..files import locked
+from ..modeling.documents import as_document
+from ..modeling.errors import UsageError
 from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
-from ..modeling.text.documents import as_document
-from ..modeling.text.errors import UsageError
 from ..modeling.workers import usual_workers
 from .journal import Journal, Phrases
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..formats.base import Edits, Input, Row
 from ..formats.labels import split_labels
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .journal import Phrases
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import evaluate
 from datasets import Features, List, Value
 
-from ..modeling.text.documents import as_document
-from ..modeling.text.errors import UsageError, UsageTypeError
+from ..modeling.documents import as_document
+from ..modeling.errors import UsageError, UsageTypeError
 from .protocol import Protocol
 from .scores import Scores, average, score_document
 

@@ -10,7 +10,7 @@ import regex
 import snowballstemmer
 from nltk.stem import PorterStemmer
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from ..modeling.text.languages import ENGLISH, STEMMERS, UNSPACED
 
 Stems = tuple[str, ...]

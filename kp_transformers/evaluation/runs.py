@@ -10,10 +10,10 @@ from datasets import Dataset
 
 from ..formats.file import File, ReadingOptions
 from ..formats.labels import split_labels
+from ..modeling.documents import as_document
+from ..modeling.errors import UsageError
 from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
-from ..modeling.ranking.settings import USUAL_COUNT
-from ..modeling.text.documents import as_document
-from ..modeling.text.errors import UsageError
+from ..modeling.settings import USUAL_COUNT
 from .protocol import Protocol
 from .scores import Scores, calibration_gaps, score_document, score_subjects
 
@@ -24,7 +24,8 @@ def score_model(
     tagger: KeyphraseGenerationPipeline, documents: Dataset, protocol: Protocol, plain: bool = False
 ) -> Iterator[Scores]:
     """Asks for present phrases, for absent phrases, and for the list that a user would get."""
-    top_k, language = max(_ASKED, *protocol.k, *protocol.absent_k), tagger.settings().language
+    top_k = max(_ASKED, *protocol.k, *protocol.absent_k)
+    language = tagger.settings().language
     for start in range(0, len(documents), CHUNK_SIZE):
         chunk = list(documents.select(range(start, min(start + CHUNK_SIZE, len(documents)))))
         inputs = [_as_string(document) for document in chunk] if plain else chunk
@@ -72,7 +73,8 @@ def read_predictions(path: Path, encoding: str = "utf-8") -> dict[str, list[str]
                 continue
             try:
                 row = json.loads(line)
-                identifier, phrases = str(row["id"]), split_labels(row["keyphrases"])
+                identifier = str(row["id"])
+                phrases = split_labels(row["keyphrases"])
             except (ValueError, KeyError, TypeError) as error:
                 raise UsageError(f"{path}, line {number}: not a JSON object with `id` and `keyphrases`.") from error
             if identifier in predictions:

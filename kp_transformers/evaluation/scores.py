@@ -24,7 +24,8 @@ def score_document(
 ) -> Scores:
     """Only the measures that apply to this document. `mixed` is the list that a user gets, if that is another."""
     text = (*stems(title, language), "|", *stems(abstract, language))  # no phrase runs from one into the other
-    predicted, gold = distinct_stems(predictions, language), distinct_stems(references, language)
+    predicted = distinct_stems(predictions, language)
+    gold = distinct_stems(references, language)
     present, absent = _split(predicted, text, protocol.drop_substrings)
     present_gold, absent_gold = _split(gold, text, drop_substrings=False)
 
@@ -47,7 +48,8 @@ def calibration_gaps(
     phrases: Sequence[tuple[str, float]], references: Sequence[str], language: str = ENGLISH
 ) -> Scores:
     """For phrases and their confidences: how many there are, and in each bin the confidence less the hits."""
-    gold, gaps = set(distinct_stems(references, language)), [0.0] * _BINS
+    gold = set(distinct_stems(references, language))
+    gaps = [0.0] * _BINS
     for phrase, confidence in phrases:
         gaps[min(int(confidence * _BINS), _BINS - 1)] += confidence - (stems(phrase, language) in gold)
     return {"listed": len(phrases)} | {f"gap {place}": gap for place, gap in enumerate(gaps)}
@@ -58,10 +60,10 @@ def score_subjects(found: Sequence[str], gold: Collection[str], cutoffs: Sequenc
     scores: Scores = {}
     for k in cutoffs if gold else ():
         hits = [one in gold for one in found[:k]]
-        precision, recall = _ratio(sum(hits), len(hits)), sum(hits) / len(gold)
-        gain, ideal = (
-            sum(hit / math.log2(rank) for rank, hit in enumerate(row[:k], 2)) for row in (hits, [1] * len(gold))
-        )
+        precision = _ratio(sum(hits), len(hits))
+        recall = sum(hits) / len(gold)
+        gain = sum((hit / math.log2(rank) for rank, hit in enumerate(hits[:k], 2)))
+        ideal = sum((hit / math.log2(rank) for rank, hit in enumerate(([1] * len(gold))[:k], 2)))
         values = {"precision": precision, "recall": recall, "f1": _f1(precision, recall), "ndcg": gain / ideal}
         scores |= {f"subject_{name}@{k}": value for name, value in values.items()}
     return scores
@@ -100,7 +102,9 @@ def alpha_ndcg(predicted: Sequence[Stems], gold: Sequence[Stems], k: int, ideal:
 
 
 def _discounted_gain(relevant: Sequence[list[int]], k: int, reorder: bool) -> float:
-    left, worth, total = list(relevant), defaultdict[int, float](lambda: 1.0), 0.0
+    left = list(relevant)
+    worth = defaultdict[int, float](lambda: 1.0)
+    total = 0.0
     for rank in range(1, min(k, len(left)) + 1):
         targets = max(left, key=lambda targets: sum(worth[target] for target in targets)) if reorder else left[0]
         left.remove(targets)
@@ -125,7 +129,8 @@ def _precision_recall_f1(
     kind: str, name: str, top: list[Stems], gold: list[Stems], k: int, protocol: Protocol
 ) -> Scores:
     hits = len(set(top) & set(gold))
-    precision, recall = _ratio(hits, k if protocol.pad else len(top)), _ratio(hits, len(gold))
+    precision = _ratio(hits, k if protocol.pad else len(top))
+    recall = _ratio(hits, len(gold))
     return {
         f"{kind}_precision@{name}": precision,
         f"{kind}_recall@{name}": recall,

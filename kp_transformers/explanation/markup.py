@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from ..modeling.keyphrase.modeling import Attention
+from ..modeling.base.modeling import Attention
 from ..modeling.ranking.selection import Keyphrase
 from ..modeling.text.passage import Passage
 from ..modeling.text.words import Trait

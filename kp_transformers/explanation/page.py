@@ -9,13 +9,13 @@ from transformers import PreTrainedModel
 
 from ..files import replacing
 from ..loading import Name
-from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.documents import as_document
 from ..modeling.pipeline import KeyphraseGenerationPipeline
-from ..modeling.ranking.search_space import SearchSpace
+from ..modeling.ranking.search import SearchSpace
 from ..modeling.ranking.selection import Keyphrase
-from ..modeling.ranking.settings import DecodingSettings
+from ..modeling.settings import DecodingSettings
 from ..modeling.tagging import inference
-from ..modeling.text.documents import as_document
 from ..modeling.text.passage import Passage
 from ..modeling.text.words import LONGEST_PHRASE
 from ..routing import load_pipeline

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any, ClassVar, NamedTuple
 
-from ..modeling.text.documents import as_document
-from ..modeling.text.errors import UsageError
+from ..modeling.documents import as_document
+from ..modeling.errors import UsageError
 from .columns import DETAILS, Chosen, choose_columns, find_column, missing_columns, read_document
 from .file import File
 

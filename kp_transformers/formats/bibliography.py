@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import regex
 
-from ..modeling.text.columns import USUAL_NAMES, normalize
-from ..modeling.text.errors import UsageError
+from ..modeling.columns import USUAL_NAMES, normalize
+from ..modeling.errors import UsageError
 from .base import Edits, Input, Output, Row
 from .columns import Chosen, find_column
 from .file import File

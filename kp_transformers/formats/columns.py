@@ -6,8 +6,8 @@ from typing import Any
 
 import regex
 
-from ..modeling.text.columns import normalize, usual_columns
-from ..modeling.text.documents import first_text, is_missing
+from ..modeling.columns import normalize, usual_columns
+from ..modeling.documents import first_text, is_missing
 from .labels import split_labels
 
 Columns = Mapping[str, str]  # from a role, such as "title", to the column that the user names for it

@@ -10,8 +10,8 @@ from typing import IO, NamedTuple
 
 import regex
 
-from ..modeling.text.documents import LONGEST_DOCUMENT
-from ..modeling.text.errors import UsageError
+from ..modeling.documents import LONGEST_DOCUMENT
+from ..modeling.errors import UsageError
 from .base import Edits, Input, Output, Result, Row
 from .columns import Chosen, missing_columns
 from .dialect import Dialect, Header, find_header

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .columns import Columns
 from .header import ROWS_ABOVE, known_roles
 

@@ -16,8 +16,8 @@ import webencodings
 from fsspec.compression import compr
 from fsspec.utils import infer_compression
 
-from ..modeling.text.columns import USUAL_NAMES
-from ..modeling.text.errors import UsageError
+from ..modeling.columns import USUAL_NAMES
+from ..modeling.errors import UsageError
 from .columns import Columns
 
 LARGEST_UNPACKED = 10**9  # bytes in an archive, or in a file that is read whole

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .article import Article
 from .file import File
 from .labels import split_labels

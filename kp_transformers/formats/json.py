@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .base import Edits, Input, Output, Result, Row
 from .file import File
 from .labels import edited

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any, get_type_hints
 
-from ..modeling.text.documents import is_missing
-from ..modeling.text.errors import UsageError
+from ..modeling.documents import is_missing
+from ..modeling.errors import UsageError
 from .base import Edits, Input, Output, Result, Row
 from .file import File
 from .labels import edited

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .article import Article, is_heading
 from .file import File
 

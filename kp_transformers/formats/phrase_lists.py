@@ -7,7 +7,7 @@ from pathlib import Path
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .file import File
 from .registry import KNOWN_SUFFIXES
 

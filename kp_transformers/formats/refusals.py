@@ -2,7 +2,7 @@
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .file import File
 from .xml import root_name
 

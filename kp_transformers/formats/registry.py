@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .base import Input, Row
 from .bibtex import BibTex
 from .cochrane import Cochrane

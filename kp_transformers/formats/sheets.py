@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .base import Input, Row
 from .columns import choose_columns, missing_columns
 from .header import ROWS_ABOVE, by_name, is_header_again, known_roles

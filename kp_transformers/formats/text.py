@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from ..modeling.text.documents import LONGEST_DOCUMENT
-from ..modeling.text.errors import UsageError
-from ..modeling.text.markup import INLINE_TAGS
-from ..modeling.text.plain_text import FILLER, OMISSION
+from ..modeling.documents import LONGEST_DOCUMENT
+from ..modeling.errors import UsageError
+from ..modeling.text.markup import FILLER, INLINE_TAGS, OMISSION
 from .base import Input, Output, Result, Row
 from .file import File
 

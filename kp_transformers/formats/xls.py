@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .file import File
 from .sheets import Workbook
 

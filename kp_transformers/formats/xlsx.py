@@ -9,7 +9,7 @@ from typing import Any
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .base import Edits, Output
 from .file import File
 from .labels import edited_text

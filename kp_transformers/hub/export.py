@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from ..modeling.keyphrase.modeling import KeyphraseModel
-from ..modeling.keyphrase.readme import CARD_FILE, write_card
-from ..modeling.keyphrase.saving import check_folder
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.checkpoint.card import CARD_FILE, write_card
+from ..modeling.checkpoint.saving import check_folder
 
 
 def export_checkpoint(model: KeyphraseModel, folder: Path) -> None:

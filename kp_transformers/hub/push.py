@@ -10,9 +10,8 @@ from huggingface_hub import HfApi, ModelCard, RepoUrl, get_token
 from huggingface_hub.errors import HfHubHTTPError
 
 from ..loading import Name, checkpoint, load_model
-from ..modeling.keyphrase.card import build_card
-from ..modeling.keyphrase.readme import CARD_FILE, merge_cards, read_card
-from ..modeling.text.errors import UsageError
+from ..modeling.checkpoint.card import CARD_FILE, build_card, merge_cards, read_card
+from ..modeling.errors import UsageError
 
 _WEIGHTS = "model.safetensors"
 

@@ -9,8 +9,8 @@ from typing import Any
 from transformers import AutoConfig
 
 from ..files import replacing
-from ..modeling.keyphrase.configuration import KeyphraseConfig
-from ..modeling.keyphrase.readme import write_card
+from ..modeling.base.configuration import KeyphraseConfig
+from ..modeling.checkpoint.card import write_card
 
 _HEADLINE = ("present_f1@", "absent_recall@", "repeats", "calibration_error")
 

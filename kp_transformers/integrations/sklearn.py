@@ -11,15 +11,15 @@ import numpy as np
 import scipy.sparse
 
 from ..loading import Name, checkpoint
+from ..modeling.documents import Document, as_document, as_documents, from_pandas
+from ..modeling.errors import UsageError, UsageTypeError
 from ..modeling.pipeline import KeyphraseGenerationPipeline
 from ..modeling.ranking.selection import Keyphrase
-from ..modeling.ranking.settings import check_value
+from ..modeling.settings import check_value
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.documents import Document, as_document, as_documents, from_pandas
-from ..modeling.text.errors import UsageError, UsageTypeError
-from ..modeling.text.hashing import HashIndex, hash_term, term_of
 from ..modeling.text.passage import Passage
 from ..modeling.text.spans import Spans
+from ..modeling.text.words import HashIndex, hash_term, term_of
 from ..routing import load_pipeline
 
 try:
@@ -66,7 +66,11 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
         values: Values = "count",
         arguments: dict[str, Any] | None = None,
     ) -> None:
-        self.model, self.top_k, self.min_df, self.values, self.arguments = model, top_k, min_df, values, arguments
+        self.model = model
+        self.top_k = top_k
+        self.min_df = min_df
+        self.values = values
+        self.arguments = arguments
 
     def fit(self, raw_documents: Any, y: Any = None) -> Self:
         self._learn(self._tag(_documents(raw_documents)))
@@ -96,7 +100,8 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
         return tags
 
     def _tag(self, documents: list[Document]) -> list[list[Keyphrase]]:
@@ -146,7 +151,8 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
         return self._matrix(rows, np.float64)
 
     def _matrix(self, rows: list[Any], dtype: type) -> scipy.sparse.csr_matrix:
-        values, columns = [value for row in rows for value in row.values()], [column for row in rows for column in row]
+        values = [value for row in rows for value in row.values()]
+        columns = [column for row in rows for column in row]
         starts = np.cumsum([0, *map(len, rows)])
         shape = len(rows), len(self.vocabulary_)
         return scipy.sparse.csr_matrix((values, columns, starts), shape=shape, dtype=dtype).sorted_indices()

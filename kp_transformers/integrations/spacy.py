@@ -14,7 +14,8 @@ class KeyphraseComponent:
     """Sets `doc._.keyphrases` to the pipeline's list, and a span group to each occurrence, labelled by its phrase."""
 
     def __init__(self, model: str | None, spans_key: str, arguments: dict[str, Any]) -> None:
-        self.tag, self.spans_key = load_pipeline(model, **arguments), spans_key
+        self.tag = load_pipeline(model, **arguments)
+        self.spans_key = spans_key
         if not Doc.has_extension("keyphrases"):
             Doc.set_extension("keyphrases", default=None)
 

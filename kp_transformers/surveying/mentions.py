@@ -8,9 +8,9 @@ from scipy import sparse
 
 from ..corpus.journal import Phrases
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.hashing import HashIndex, hash_phrases
 from ..modeling.text.passage import Passage
 from ..modeling.text.spans import Spans, shifted
+from ..modeling.text.words import HashIndex, hash_phrases
 from .papers import Paper
 
 Key = tuple[str, ...]

@@ -6,9 +6,8 @@ from typing import Any
 
 import regex
 
-from ..modeling.text.keys import fold_spelling
-from ..modeling.text.markup import strip_html
-from ..modeling.text.plain_text import PlainText
+from ..modeling.text.markup import PlainText, strip_html
+from ..modeling.text.spelling import fold_spelling
 
 _TELLING_TITLE = 30  # letters; many papers are called "Editorial" or "Reply to the comments"
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")

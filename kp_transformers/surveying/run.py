@@ -12,13 +12,13 @@ from huggingface_hub import cached_assets_path
 from ..corpus.journal import Phrases
 from ..corpus.tagging import run_identity, tag_documents
 from ..loading import Name
-from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.documents import as_document
+from ..modeling.errors import UsageError
 from ..modeling.pipeline import KeyphraseGenerationPipeline
-from ..modeling.ranking.search_space import phrase_set
-from ..modeling.ranking.settings import USUAL_COUNT, DecodingSettings, check_settings
+from ..modeling.ranking.search import phrase_set
+from ..modeling.settings import USUAL_COUNT, DecodingSettings, check_settings
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.documents import as_document
-from ..modeling.text.errors import UsageError
 from ..routing import load_pipeline
 from .findings import Findings
 from .page import why_no_trends

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from ..modeling.ranking.settings import PhraseList, check_value
-from ..modeling.text.errors import UsageTypeError
+from ..modeling.errors import UsageTypeError
+from ..modeling.settings import PhraseList, check_value
 
 
 def _setting(default: float, meaning: str, low: float, high: float) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from networkx.utils import UnionFind
 
-from ..modeling.text.english_1 import stem
+from ..modeling.text.stems import stem
 from ..modeling.text.words import Trait
 from .mentions import Key, Mentions
 

@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
-from ..modeling.inputs.padding import Tensors, pad
-from ..modeling.keyphrase.builder import InputBuilder
-from ..modeling.text.other_language import AS_NEW
+from ..lexicon.near_misses import related_forms, whole_terms
+from ..modeling.inputs.batch import Tensors, pad
+from ..modeling.inputs.builder import InputBuilder
+from ..modeling.text.other_language import UNTRAINED
 from ..modeling.text.passage import Passage
 from .examples import Examples
-from .near_misses import related_forms, whole_terms
 from .recipes import Recipe
 
 _BUCKET = 100  # batches that are sorted by length together
@@ -35,7 +34,7 @@ class Lesson(NamedTuple):
     excused: np.ndarray  # the hashes of phrases that count as neither right nor wrong
 
 
-class Batches(torch.utils.data.Dataset[Share]):
+class Batches:
     """Length-bucketed batches, indexed by step."""
 
     def __init__(
@@ -87,7 +86,7 @@ class Batches(torch.utils.data.Dataset[Share]):
             title, body = self._vary(example, random)
             hide_below = self._hide_below(has_tags, random)
             if random.random() < self.recipe.hide_language:
-                language += AS_NEW
+                language += UNTRAINED
         passage = Passage.read(analyzer, body, title, language)
 
         if self.recipe.credit_related_forms:
@@ -104,15 +103,19 @@ class Batches(torch.utils.data.Dataset[Share]):
 
     def _vary(self, example: Mapping[str, Any], random: np.random.Generator) -> tuple[str, str]:
         """Users' text may lack a marked title, and benchmark text may lack case and hyphens."""
-        title, body = example["title"], example["abstract"]
+        title = example["title"]
+        body = example["abstract"]
         if random.random() < self.recipe.lower_case:
-            title, body = (text.lower().replace("-", " ") for text in (title, body))
+            title = title.lower().replace("-", " ")
+            body = body.lower().replace("-", " ")
         if title and random.random() < self.recipe.hide_title:
             title, body = "", title + random.choice([". ", ". ", " "]) + body
         return title, body
 
     def _draw(self, epoch: int) -> list[list[int]]:
-        examples, size, random = self.examples, self.recipe.batch_size, np.random.default_rng([self.recipe.seed, epoch])
+        examples = self.examples
+        size = self.recipe.batch_size
+        random = np.random.default_rng([self.recipe.seed, epoch])
         order = random.permutation(self._balanced(epoch) if self._most else len(examples))
         lengths = examples.tokens if self.recipe.sort_by == "tokens" else examples.characters
         batches = []
@@ -124,7 +127,9 @@ class Batches(torch.utils.data.Dataset[Share]):
 
     def _balanced(self, epoch: int) -> np.ndarray:
         """A large field gives each epoch the next part of its documents."""
-        random, fields, parts = np.random.default_rng(self.recipe.seed), self.examples.fields, []
+        random = np.random.default_rng(self.recipe.seed)
+        fields = self.examples.fields
+        parts = []
         for field in range(fields.max() + 1):
             members = random.permutation(np.flatnonzero(fields == field))
             size = min(len(members), self._most or len(members))

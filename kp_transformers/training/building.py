@@ -8,24 +8,25 @@ import numpy as np
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
+from ..lexicon.corpus import extend_lexicon, new_lexicon
 from ..loading import SHIPPED, Name, load_model
-from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.errors import UsageError
 from ..modeling.ranking.grammar import GrammarTagger
 from ..modeling.self_attn.modeling import SelfAttnKPForGeneration
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.errors import UsageError
-from .corpus import extend_lexicon, new_lexicon
 from .grammar import train_grammar
-from .piece_table import reduce_pieces
 from .recipes import Recipe
 from .training_data import TrainingData
 from .warm_start import copy_weights
-from .word_vectors import read_word_vectors, reduce_word_vectors
+from .word_vectors import read_word_vectors, reduce_pieces, reduce_word_vectors
 
 
 def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
     config = AutoConfig.for_model(str(recipe.model_type), **recipe.config)
-    encoder, piece_table, piece_tokenizer_json = None, None, ""
+    encoder = None
+    piece_table = None
+    piece_tokenizer_json = ""
     if getattr(config, "piece_size", 0):
         if not recipe.encoder:
             raise UsageError("`piece_size` needs an `encoder`, whose pieces it reduces.")
@@ -65,7 +66,8 @@ def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
 def adapted_model(name: Name, recipe: Recipe, data: TrainingData) -> KeyphraseModel:
     model = load_model(name, **recipe.config)
     corpora = data.corpora(model.lexicon.analyzer, model.config.window_size)
-    lexicon, promoted = model.lexicon, 0
+    lexicon = model.lexicon
+    promoted = 0
     for corpus in corpora:
         lexicon, more = corpus.promote_words(lexicon, model.config.writable_words + promoted)
         promoted += more

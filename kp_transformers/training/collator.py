@@ -7,10 +7,10 @@ import numpy as np
 from transformers import PreTrainedTokenizerBase
 
 from ..formats.labels import split_labels
-from ..modeling.inputs.padding import pad
-from ..modeling.keyphrase.tokenization import IGNORED_LABEL, PAD_ID, PHRASE_SEPARATOR
-from ..modeling.text.documents import as_document
-from ..modeling.text.errors import UsageError
+from ..modeling.documents import as_document
+from ..modeling.errors import UsageError
+from ..modeling.inputs.batch import pad
+from ..modeling.inputs.tokenization import IGNORED_LABEL, PAD_ID, PHRASE_SEPARATOR
 
 # Trainer joins the batches' labels, and pads only their second dimension. Six words fit, even spelled out as bytes.
 LABEL_LENGTH = 256

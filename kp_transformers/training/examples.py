@@ -10,7 +10,7 @@ import numpy as np
 from datasets import Dataset
 
 from ..formats.labels import tidy_label
-from ..modeling.text.documents import as_document
+from ..modeling.documents import as_document
 from ..modeling.text.languages import language_code
 
 _SHORTEST_ABSTRACT = 40  # letters; anything shorter, such as "No abstract available", identifies no document
@@ -86,7 +86,8 @@ def _tokens(document: Mapping[str, Any]) -> int:
 
 def _marks(document: Mapping[str, Any]) -> Iterable[str]:
     """The normalised title and abstract. Digits go too, since pre-tokenized files write them as <digit>."""
-    title, abstract = (_letters(document[name].casefold().replace("<digit>", "")) for name in ("title", "abstract"))
+    title = _letters(document["title"].casefold().replace("<digit>", ""))
+    abstract = _letters(document["abstract"].casefold().replace("<digit>", ""))
     return [mark for mark, shortest in ((title, 1), (abstract, _SHORTEST_ABSTRACT)) if len(mark) >= shortest]
 
 

@@ -8,9 +8,9 @@ import torch
 from torch import nn
 from tqdm.auto import tqdm
 
+from ..modeling.errors import UsageError
 from ..modeling.ranking.grammar import GrammarTagger, WordClass, spelling_clues
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.errors import UsageError
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.passage import Passage
 from .examples import Examples

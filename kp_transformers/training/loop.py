@@ -11,6 +11,7 @@ from accelerate import Accelerator
 from accelerate.utils import send_to_device
 from tqdm.auto import tqdm
 
+from ..modeling.workers import in_workers
 from .batches import Batches, Share
 from .examples import Examples
 from .optimizer import make_optimizer
@@ -18,6 +19,7 @@ from .recipes import Recipe
 from .state import State
 
 logger = logging.getLogger(__name__)
+_WORKERS_FOR_A_GPU = 4
 
 
 class Loop:
@@ -32,8 +34,12 @@ class Loop:
         folder: Path,
         keep_best: Callable[[], None],
     ) -> None:
-        self.state, self.progress, self.recipe = state, state.progress, recipe
-        self.accelerator, self.folder, self.keep_best = accelerator, folder, keep_best
+        self.state = state
+        self.progress = state.progress
+        self.recipe = recipe
+        self.accelerator = accelerator
+        self.folder = folder
+        self.keep_best = keep_best
         place = accelerator.process_index, accelerator.num_processes
         self.training = Batches(examples[0], state.model.builder, recipe, *place, training=True)
         self.validation = Batches(examples[1], state.model.builder, recipe, *place, training=False)
@@ -47,7 +53,8 @@ class Loop:
 
     def run(self, deadline: float) -> None:
         """Train until the last step, until validation stops improving, or until the monotonic clock's `deadline`."""
-        progress, recipe = self.progress, self.recipe
+        progress = self.progress
+        recipe = self.recipe
         steps = range(progress.step, self.last_step if progress.bad_evaluations < recipe.patience else 0)
         quiet = None if self.accelerator.is_local_main_process else True
         with tqdm(desc="Training", initial=progress.step, total=self.last_step, unit="step", disable=quiet) as bar:
@@ -77,15 +84,16 @@ class Loop:
     def _load(self, batches: Batches, steps: range) -> Iterable[Share]:
         """Workers prepare text while a GPU computes. On a CPU they would only take its cores."""
         on_gpu = self.accelerator.device.type == "cuda"
-        workers = 4 * on_gpu if self.recipe.workers is None else self.recipe.workers
-        return torch.utils.data.DataLoader(batches, None, sampler=steps, num_workers=workers, pin_memory=on_gpu)
+        usual = _WORKERS_FOR_A_GPU if on_gpu else 0
+        return in_workers(batches.__getitem__, steps, usual if self.recipe.workers is None else self.recipe.workers)
 
     def _losses(self, share: Share) -> torch.Tensor:
         inputs = send_to_device(share.inputs, self.accelerator.device, non_blocking=True)
         return self.model(prepared=inputs).document_losses
 
     def _step(self, share: Share) -> float:
-        step, processes = self.progress.step, self.accelerator.num_processes
+        step = self.progress.step
+        processes = self.accelerator.num_processes
         # Seeding each step means that no random state needs saving.
         torch.manual_seed(hash((self.recipe.seed, step, self.accelerator.process_index)) % 2**63)
         self.model.train()
@@ -115,7 +123,9 @@ class Loop:
         speed = progress.documents_seen / progress.seconds
         logger.info("Step %d: validation loss %.4f; %.1f documents a second.", progress.step, loss, speed)
         if progress.best_loss is None or loss < progress.best_loss:
-            progress.best_loss, progress.best_step, progress.bad_evaluations = loss, progress.step, 0
+            progress.best_loss = loss
+            progress.best_step = progress.step
+            progress.bad_evaluations = 0
             if self.accelerator.is_main_process:
                 self.keep_best()
         else:

@@ -6,11 +6,11 @@ from collections.abc import Container
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
+from ..modeling.base.configuration import KeyphraseConfig
 from ..modeling.corr_rnn.configuration import CorrRNNConfig
-from ..modeling.keyphrase.configuration import KeyphraseConfig
-from ..modeling.ranking.settings import STORED_SETTINGS, check_settings, check_value, setting_type
+from ..modeling.errors import UsageError
 from ..modeling.self_attn.configuration import SelfAttnKPConfig
-from ..modeling.text.errors import UsageError
+from ..modeling.settings import STORED_SETTINGS, check_settings, check_value, setting_type
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -95,7 +95,8 @@ class Recipe:
         def among(names: Container[str]) -> dict[str, Any]:
             return {name: value for name, value in settings.items() if name in names}
 
-        config, generation = self.config | among(of_config), self.generation | check_settings(among(STORED_SETTINGS))
+        config = self.config | among(of_config)
+        generation = self.generation | check_settings(among(STORED_SETTINGS))
         return replace(self, config=config, generation=generation, **among(own))
 
 

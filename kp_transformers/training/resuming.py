@@ -8,8 +8,8 @@ from typing import Any
 from ..files import file_digest
 from ..hub.record import public_name
 from ..loading import SHIPPED, Name
-from ..modeling.ranking.settings import STORED_SETTINGS
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
+from ..modeling.settings import STORED_SETTINGS
 from .recipes import Recipe
 from .state import read_header
 
@@ -31,7 +31,7 @@ def saved_recipe(folder: Path, current: Recipe) -> Recipe:
     """The recipe of the run in `folder`. A field that is newer than the run has the class's default."""
     header = read_header(folder)
     generation = {name: value for name, value in header["generation"].items() if name in STORED_SETTINGS}
-    settings = {name: getattr(current, name) for name in _MAY_CHANGE} | _saved_settings(header)
+    settings = {name: getattr(current, name) for name in _MAY_CHANGE} | header["progress"]["settings"]
     settings |= {name: getattr(current, name) for name in _OF_ONE_COMMAND}
     recipe = Recipe(**{field.name: settings[field.name] for field in fields(Recipe) if field.name in settings})
     # A state of version 1 got its generation settings only with its first steps.
@@ -40,7 +40,7 @@ def saved_recipe(folder: Path, current: Recipe) -> Recipe:
 
 def resumed_settings(folder: Path, asked: dict[str, Any]) -> dict[str, Any]:
     """The settings to go on with. `asked` must be those of the run in `folder`, apart from what may change."""
-    saved = asdict(Recipe()) | _saved_settings(read_header(folder))
+    saved = asdict(Recipe()) | read_header(folder)["progress"]["settings"]
     if asked["start model"] and Path(asked["start model"]).name == saved.get("start model"):
         asked = asked | {"start model": saved["start model"]}  # a folder that is no longer there
     before, now = json.loads(json.dumps([saved, asked]))
@@ -49,13 +49,3 @@ def resumed_settings(folder: Path, asked: dict[str, Any]) -> dict[str, Any]:
     ]:
         raise UsageError(f"{folder} holds a run with other {', '.join(changed)}. Choose a new output folder.")
     return saved | asked
-
-
-def _saved_settings(header: dict[str, Any]) -> dict[str, Any]:
-    """A state of version 1 has some of its settings only in the card, which is its own once it has validated."""
-    settings: dict[str, Any] = header["progress"]["settings"]
-    if header["version"] > 1 or header["progress"]["best_loss"] is None:
-        return settings
-    card = header["config"]["card"]
-    facts = {"recipe": card["recipe"], "start model": card["start_from"], "credit": card["credit"]}
-    return card["settings"] | facts | settings

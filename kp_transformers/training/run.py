@@ -11,23 +11,22 @@ from typing import Any
 
 import torch
 
+from ..calibration.run import calibrate
 from ..corpus.documents import Source, load_documents
 from ..files import locked
 from ..hub.export import export_checkpoint
 from ..hub.record import record_training
 from ..loading import Name, load_model, register
-from ..modeling.keyphrase.modeling import KeyphraseModel
-from ..modeling.keyphrase.saving import check_folder
-from ..modeling.text.errors import UsageError, UsageTypeError
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.checkpoint.saving import check_folder
+from ..modeling.errors import UsageError, UsageTypeError
 from ..processes import make_accelerator
 from .building import adapted_model, new_model
-from .calibration import calibrate
-from .holding_out import hold_out
 from .loop import Loop
 from .recipes import Recipe, get_recipe
 from .resuming import describe_start, resumed_settings, saved_recipe
 from .state import STATE_FILE, Progress, State, writing
-from .training_data import TrainingData
+from .training_data import TrainingData, hold_out
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +58,8 @@ def train(
     started = time.monotonic()
     if output is None:
         raise UsageTypeError("Training needs `output`, the folder to write to.")
-    folder, chosen = Path(output), _choose(recipe, start_from is not None)
+    folder = Path(output)
+    chosen = _choose(recipe, start_from is not None)
     check_folder(folder)
     if (folder / STATE_FILE).exists():
         chosen = saved_recipe(folder, chosen)

@@ -12,8 +12,9 @@ import torch
 from transformers import AutoConfig, AutoModel, GenerationConfig
 
 from ..files import replacing
-from ..modeling.keyphrase.modeling import KeyphraseModel
-from ..modeling.text.errors import UsageError
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.checkpoint.migrations import migrate_state_header
+from ..modeling.errors import UsageError
 
 STATE_FILE = "training_state.safetensors"
 STATE_VERSION = 2
@@ -76,7 +77,7 @@ def read_header(folder: Path) -> dict[str, Any]:
         raise UsageError(f"{folder / STATE_FILE} is damaged ({error}). Choose a new output folder{advice}.") from error
     if header["version"] > STATE_VERSION:
         raise UsageError(f"{folder / STATE_FILE} was saved by a later release. Upgrade kp_transformers.")
-    return header
+    return migrate_state_header(header)
 
 
 @contextlib.contextmanager

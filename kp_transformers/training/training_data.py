@@ -1,27 +1,33 @@
 """A run's training and validation documents, and what is counted from them."""
 
 import functools
+import heapq
 import logging
+import zlib
 
+from datasets import Dataset
 from tqdm.auto import tqdm
 
 from ..corpus.documents import Source, load_documents
+from ..lexicon.corpus import Corpus
+from ..lexicon.language_lists import learn_language_lists
+from ..lexicon.tokenizer import train_tokenizer
+from ..lexicon.word_lists import learn_word_lists
+from ..modeling.errors import UsageError
 from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.analyzers import ANALYZERS
-from ..modeling.text.english_1 import English1
-from ..modeling.text.errors import UsageError
+from ..modeling.text.frozen import English1
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.multilingual import Multilingual
 from ..modeling.workers import usual_workers
-from .corpus import Corpus
 from .examples import Examples
-from .language_lists import learn_language_lists
-from .tokenizer import train_tokenizer
-from .word_lists import learn_word_lists
 
 logger = logging.getLogger(__name__)
 _TOKENIZER_WORDS = 20_000
 _DOCUMENTS_PER_PROCESS = 10_000  # fewer are counted in seconds
+
+_HELD_OUT_SHARE = 0.1
+_MOST_HELD_OUT = 1000
 
 
 class TrainingData:
@@ -80,3 +86,20 @@ class TrainingData:
 
     def _parts(self, by_language: bool) -> dict[str, list[int]]:
         return self.training.rows_by_language if by_language else {ENGLISH: self.training.rows}
+
+
+def hold_out(documents: Dataset) -> tuple[Dataset, Dataset]:
+    """Training and validation documents. A hash of the text draws the lots, so every run draws the same."""
+    lots = {
+        row: zlib.crc32(text.encode())
+        for row, document in enumerate(documents)
+        if document["keyphrases"] and (text := document["title"] + document["abstract"])
+    }
+    if len(lots) < 2:
+        raise UsageError("Without `valid`, training needs at least two documents with text and keyphrases.")
+    drawn = set(
+        heapq.nsmallest(min(max(round(_HELD_OUT_SHARE * len(lots)), 1), _MOST_HELD_OUT), lots, key=lots.__getitem__)
+    )
+    logger.info("Validating on %d of the training documents.", len(drawn))
+    rest = [row for row in range(len(documents)) if row not in drawn]
+    return documents.select(rest, keep_in_memory=True), documents.select(sorted(drawn), keep_in_memory=True)

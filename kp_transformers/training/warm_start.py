@@ -4,12 +4,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.errors import UsageError
 from ..modeling.inputs.lexicon import SPECIAL_WORDS, Lexicon
-from ..modeling.keyphrase.modeling import KeyphraseModel
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.errors import UsageError
-from ..modeling.text.hashing import HashIndex, hash_phrases
 from ..modeling.text.languages import ENGLISH
+from ..modeling.text.words import HashIndex, hash_phrases
 
 _BY_WORD = ("word_vectors.weight", "decoder.generator.weight", "decoder.generator.bias")
 _BY_PHRASE = "phrase_vectors.weight"

@@ -1,5 +1,6 @@
-"""Initial word vectors, from a word2vec file or a pretrained encoder."""
+"""The first vectors of words and of sub-word pieces, from a word2vec file or a pretrained encoder."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,9 +8,12 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 
 _SPREAD = 0.3  # of each coordinate; large enough that Adam's steps on a rare word do not wash it out
+
+_WORD_START = "▁"
+_USUAL_LOG_PROBABILITY = -11
 
 
 def read_word_vectors(source: str, words: Sequence[str]) -> Tensor:
@@ -50,7 +54,8 @@ def _from_word2vec(path: Path, words: Sequence[str]) -> Tensor:
 @torch.no_grad()
 def _from_encoder(name: str, words: Sequence[str]) -> Tensor:
     """The mean output for each word alone, which holds more of its meaning than the input embedding does."""
-    tokenizer, encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    encoder = AutoModel.from_pretrained(name)
     vectors = torch.zeros(len(words), encoder.config.hidden_size)
     lengths = torch.tensor([len(ids) for ids in tokenizer(list(words))["input_ids"]])
     for rows in lengths.argsort().split(512):
@@ -58,3 +63,24 @@ def _from_encoder(name: str, words: Sequence[str]) -> Tensor:
         mask = batch["attention_mask"][..., None]
         vectors[rows] = (encoder(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)
     return vectors
+
+
+def reduce_pieces(name: str, most: int, size: int) -> tuple[str, Tensor]:
+    """A tokenizer with the likeliest pieces and every character, and their [pieces, size] vectors.
+
+    The last two columns say how common a piece is, and whether it starts a word. Their means over a word's pieces
+    tell how rare the word is in a language of which the lexicon has no counts.
+    """
+    tokenizer = json.loads(AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str())
+    if tokenizer["model"]["type"] != "Unigram":
+        raise UsageError(f"`piece_size` needs an encoder with a Unigram tokenizer, which {name} lacks.")
+    pieces = tokenizer["model"]["vocab"]
+    special = tokenizer["model"]["unk_id"] + 1
+    by_use = sorted(range(special, len(pieces)), key=lambda row: (len(pieces[row][0]) > 1, -pieces[row][1]))
+    rows = [*range(special), *sorted(by_use[: most - special])]
+    tokenizer["model"]["vocab"] = pieces = [pieces[row] for row in rows]
+    tokenizer["added_tokens"] = [token for token in tokenizer["added_tokens"] if token["id"] < special]
+
+    meanings = principal_components(AutoModel.from_pretrained(name).get_input_embeddings().weight.data[rows], size - 2)
+    facts = [[min(score - _USUAL_LOG_PROBABILITY, 8), 4 * text.startswith(_WORD_START) - 2] for text, score in pieces]
+    return json.dumps(tokenizer, ensure_ascii=False), torch.cat([meanings / meanings.std(), torch.tensor(facts)], dim=1)

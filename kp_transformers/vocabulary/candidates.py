@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from ..modeling.ranking.evidence import Columns
+from ..modeling.documents import Document
+from ..modeling.ranking.confidence import Columns
 from ..modeling.ranking.selection import Keyphrase
-from ..modeling.text.documents import Document
 from ..modeling.text.spans import Spans
 from .encoder import Encoder
 from .matching import LabelIndex, Matches, find_labels

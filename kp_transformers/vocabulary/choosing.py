@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..modeling.ranking.search_space import passes_filters
+from ..modeling.documents import Document
+from ..modeling.ranking.search import passes_filters
 from ..modeling.ranking.selection import Keyphrase
-from ..modeling.ranking.settings import DecodingSettings
-from ..modeling.text.documents import Document
+from ..modeling.settings import DecodingSettings
 from .candidates import supporting_spans
 from .ranking import Candidates, SubjectFinder
 

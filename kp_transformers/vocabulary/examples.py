@@ -10,8 +10,8 @@ import regex
 import torch
 from scipy import sparse
 
-from ..modeling.ranking.evidence import Columns
-from ..modeling.text.documents import Document
+from ..modeling.documents import Document
+from ..modeling.ranking.confidence import Columns
 from .candidates import Clues, best
 
 _TERMS = 2**20

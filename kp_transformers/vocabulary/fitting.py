@@ -11,10 +11,10 @@ from scipy import sparse
 from tqdm.auto import tqdm
 
 from ..formats.columns import choose_columns, read_document
+from ..modeling.documents import Document, as_document
+from ..modeling.errors import UsageError
 from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
 from ..modeling.ranking.confidence import ConfidenceNetwork
-from ..modeling.text.documents import Document, as_document
-from ..modeling.text.errors import UsageError
 from ..modeling.text.languages import ENGLISH
 from .candidates import heading
 from .encoder import ENGLISH_ENCODER

@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..loading import MULTILINGUAL, SHIPPED, load_model
+from ..modeling.documents import Document
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.documents import Document
-from ..modeling.text.hashing import hash_term
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.passage import Passage
 from ..modeling.text.spans import Spans
-from ..modeling.text.words import LONGEST_PHRASE, Trait
+from ..modeling.text.words import LONGEST_PHRASE, Trait, hash_term
 from .subjects import Subject, wordings
 
 _LONGEST_ACRONYM = 5

@@ -10,11 +10,10 @@ import numpy as np
 import torch
 from scipy import sparse
 
-from ..modeling.ranking.confidence import ConfidenceNetwork
-from ..modeling.ranking.evidence import Columns
+from ..calibration.network import fit_network
+from ..modeling.documents import Document
+from ..modeling.ranking.confidence import Columns, ConfidenceNetwork
 from ..modeling.ranking.selection import Keyphrase
-from ..modeling.text.documents import Document
-from ..training.confidence_fitting import fit_network
 from .candidates import Clues, describe, encode_documents, find_candidates, gather_clues
 from .encoder import Encoder
 from .examples import Examples

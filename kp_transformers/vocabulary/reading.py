@@ -14,7 +14,7 @@ from ..formats.file import File, ReadingOptions
 from ..formats.labels import split_labels
 from ..formats.phrase_lists import read_lines
 from ..formats.registry import find_inputs
-from ..modeling.text.errors import UsageError, UsageTypeError
+from ..modeling.errors import UsageError, UsageTypeError
 from .skos import rdf_format, read_skos
 from .subjects import Subject
 

@@ -6,7 +6,7 @@ from typing import Any
 import regex
 
 from ..formats.file import File
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .subjects import Subject
 
 _BY_SUFFIX = {".ttl": "turtle", ".nt": "turtle", ".n3": "turtle", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}

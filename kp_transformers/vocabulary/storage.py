@@ -10,7 +10,7 @@ import numpy as np
 import safetensors.numpy
 
 from ..files import replacing
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 
 FILE = "vocabulary.safetensors"
 ENCODER_FOLDER = "encoder"  # beside the file, for an encoder that is not on the Hub

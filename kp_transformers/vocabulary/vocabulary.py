@@ -16,11 +16,11 @@ from ..formats.file import File
 from ..formats.registry import KNOWN_SUFFIXES
 from ..hub.push import uploading
 from ..loading import Name
+from ..modeling.documents import Document, from_pandas
+from ..modeling.errors import UsageError, UsageTypeError
 from ..modeling.ranking.confidence import ConfidenceNetwork
 from ..modeling.ranking.selection import Keyphrase
-from ..modeling.ranking.settings import DecodingSettings
-from ..modeling.text.documents import Document, from_pandas
-from ..modeling.text.errors import UsageError, UsageTypeError
+from ..modeling.settings import DecodingSettings
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.multilingual import fingerprint
 from ..routing import load_pipeline

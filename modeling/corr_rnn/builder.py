@@ -11,11 +11,9 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from ..inputs.batch import Batch
+from ..inputs.batch import Batch, Tensors, Window, pad
+from ..inputs.builder import InputBuilder
 from ..inputs.lexicon import END, NUMBER, PAD, START, UNKNOWN
-from ..inputs.padding import Tensors, pad
-from ..inputs.window import Window
-from ..keyphrase.builder import InputBuilder
 from ..text.analyzer import Phrases
 from ..text.passage import Passage
 from ..text.words import LONGEST_PHRASE, Trait
@@ -63,7 +61,8 @@ class CorrRNNInputBuilder(InputBuilder):
 
     def token_tables(self, window: Window) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each token: its word's hash, the id under which the decoder reads it back, and its traits."""
-        size, passage = self.config.output_vocab_size, window.passage
+        size = self.config.output_vocab_size
+        passage = window.passage
         traits = np.append(self._vocabulary_traits, [word.traits for word in passage.words])
         ids = np.append(np.arange(size), self.lexicon.word_ids(passage.hashes))
         if self.config.replace_digits:
@@ -87,7 +86,9 @@ class CorrRNNInputBuilder(InputBuilder):
 
     def spell(self, passage: Passage, tokens: Sequence[int]) -> str:
         """A token stands for all forms of a word, so choose one: the text's own if it has any, and singular inside."""
-        size, describe, spellings = self.config.output_vocab_size, self.lexicon.analyzer.describe, []
+        size = self.config.output_vocab_size
+        describe = self.lexicon.analyzer.describe
+        spellings = []
         for place, token in enumerate(tokens, start=1):
             word = passage.words[token - size] if token >= size else describe(self.lexicon.word_spellings[token])
             own = [other.text for other in passage.words if other.hash == word.hash]

@@ -1,6 +1,6 @@
 """Settings of CorrRNN (Chen et al. 2018) and of its baselines."""
 
-from ..keyphrase.configuration import KeyphraseConfig
+from ..base.configuration import KeyphraseConfig
 
 
 class CorrRNNConfig(KeyphraseConfig):

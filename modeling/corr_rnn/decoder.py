@@ -28,7 +28,8 @@ class Source(NamedTuple):
     def part(self, rows: slice, words: int) -> "Source":
         """Some of the documents, none of which is longer than `words`."""
         states, attention_keys, copy_keys = (tensor[rows, :words] for tensor in self[:3])
-        padding, tokens = self.padding[rows, :, :words], self.tokens[rows, :words]
+        padding = self.padding[rows, :, :words]
+        tokens = self.tokens[rows, :words]
         return Source(states, attention_keys, copy_keys, padding, tokens, self.initial[rows])
 
 
@@ -85,7 +86,8 @@ class CorrRNNDecoder(nn.Module):
     def __init__(self, config: CorrRNNConfig) -> None:
         super().__init__()
         self.config = config
-        source_size, size = 2 * config.encoder_size, config.hidden_size
+        source_size = 2 * config.encoder_size
+        size = config.hidden_size
         input_size = config.embedding_size + source_size + size * config.use_review
         self.bridge = nn.Linear(source_size, size)
         self.attention = AdditiveAttention(source_size, size, config.attention_size, bias=True)
@@ -143,14 +145,17 @@ class CorrRNNDecoder(nn.Module):
         for time, (ids, vectors) in enumerate(zip(previous_ids.T[..., None, None], previous.split(1, 1), strict=True)):
             if drop_ended and (active := max(int((previous_ids[:, time] != PAD).sum()), 1)) < len(state):
                 source = source.part(slice(active), source.tokens.shape[1])
-                state, memory = state[:active], Memory(*(tensor[:active] for tensor in memory))
-            real, restart = ids[: len(state)] != PAD, ids[: len(state)] == START
+                state = state[:active]
+                memory = Memory(*(tensor[:active] for tensor in memory))
+            real = ids[: len(state)] != PAD
+            restart = ids[: len(state)] == START
             if self.config.restart_coverage:
                 memory = memory._replace(coverage=memory.coverage * ~restart)
             step = self(source, vectors[: len(state)], torch.where(restart, source.initial, state), memory)
             step.memory.filled[..., -1:] &= real
             coverage = torch.where(real, step.memory.coverage, memory.coverage)
-            state, memory = step.state, step.memory._replace(coverage=coverage)
+            state = step.state
+            memory = step.memory._replace(coverage=coverage)
             yield step._replace(memory=memory)
 
     def generate_logits(self, readout: Tensor) -> Tensor:

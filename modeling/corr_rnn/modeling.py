@@ -7,13 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..inputs.features import WORD_FEATURES
+from ..base.modeling import Attention, KeyphraseModel
+from ..inputs.batch import Tensors
+from ..inputs.builder import WORD_FEATURES
 from ..inputs.lexicon import PAD, START, Lexicon
-from ..inputs.padding import Tensors
-from ..keyphrase.modeling import Attention, KeyphraseModel
-from ..ranking.scores import Ranking
-from ..ranking.search_space import SearchSpace
-from ..ranking.settings import DecodingSettings
+from ..ranking.search import Ranking, SearchSpace
+from ..settings import DecodingSettings
 from ..text.analyzer import Phrases
 from ..text.passage import Passage
 from .builder import CorrRNNInputBuilder
@@ -60,13 +59,16 @@ class CorrRNNForKeyphraseGeneration(KeyphraseModel):
         self.decoder.generator.weight.data.copy_(vectors[: self.config.output_vocab_size] / 3)
 
     def adopt_lexicon(self, lexicon: Lexicon, promoted: int) -> Tensor:
-        former, old = super().adopt_lexicon(lexicon, promoted), self.decoder.generator
+        former = super().adopt_lexicon(lexicon, promoted)
+        old = self.decoder.generator
         self.config.output_vocab_size += promoted
         rows = former[: self.config.output_vocab_size]
         kept = rows < old.out_features
         new = nn.Linear(old.in_features, len(rows), device=self.device, dtype=self.dtype)
-        new.weight.data[:], new.bias.data[:] = self.word_vectors.weight.data[: len(rows)] / 3, old.bias.data.median()
-        new.weight.data[kept], new.bias.data[kept] = old.weight.data[rows[kept]], old.bias.data[rows[kept]]
+        new.weight.data[:] = self.word_vectors.weight.data[: len(rows)] / 3
+        new.bias.data[:] = old.bias.data.median()
+        new.weight.data[kept] = old.weight.data[rows[kept]]
+        new.bias.data[kept] = old.bias.data[rows[kept]]
         self.decoder.generator = new
         return former
 
@@ -86,7 +88,8 @@ class CorrRNNForKeyphraseGeneration(KeyphraseModel):
         """[batch, steps]: the teacher-forced log-probability of each target token, and 0 for padding."""
         order = (inputs["previous_ids"] != PAD).sum(1).argsort(descending=True, stable=True)
         inputs = {name: tensor[order] for name, tensor in inputs.items()}
-        source, targets = self.encode(inputs), inputs["target_tokens"]
+        source = self.encode(inputs)
+        targets = inputs["target_tokens"]
         steps = [step.readout[:, 0] for step in self.follow(source, inputs["previous_ids"])]
         # Stacked, since the gradient of `pad_sequence` copies its whole result once for each step.
         readout = self.dropout(
@@ -131,7 +134,8 @@ class CorrRNNForKeyphraseGeneration(KeyphraseModel):
         return rankings
 
     def _search(self, spaces: Sequence[SearchSpace], source: Source) -> list[Ranking]:
-        settings, search = spaces[0].settings, self.start_search(spaces, source)
+        settings = spaces[0].settings
+        search = self.start_search(spaces, source)
         num_beams = settings.num_beams
         if settings.search == "sequential":
             found = search.sequence(num_beams, settings.sequence_length)

@@ -6,11 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..inputs.batch import pad
 from ..inputs.lexicon import NUMBER
-from ..inputs.padding import pad
-from ..ranking.search_space import SearchSpace
-from ..text.hashing import extend_hash
-from ..text.words import LONGEST_PHRASE, NO_CONTENT, Trait
+from ..ranking.search import SearchSpace
+from ..text.words import LONGEST_PHRASE, NO_CONTENT, Trait, extend_hash
 from .builder import CorrRNNInputBuilder
 
 _LAST = np.iinfo(np.int64).max  # pads a sorted row
@@ -20,7 +19,8 @@ class Rules:
     """`token_hashes`, `word_ids` and `traits` are [batch, tokens]."""
 
     def __init__(self, spaces: Sequence[SearchSpace], builder: CorrRNNInputBuilder, device: torch.device) -> None:
-        self.settings, candidates = spaces[0].settings, spaces[0].candidates
+        self.settings = spaces[0].settings
+        candidates = spaces[0].candidates
         tables = zip(*(builder.token_tables(space.window) for space in spaces), strict=True)
         self.token_hashes, self.word_ids, self.traits = (pad(table).to(device) for table in tables)
         self.present = pad([space.present for space in spaces], _LAST).to(device)
@@ -85,10 +85,12 @@ def _edges(space: SearchSpace, builder: CorrRNNInputBuilder) -> list[tuple[np.nd
         words = np.concatenate(
             [words, space.candidates.word_hashes[~np.isin(space.candidates.hashes, space.not_absent)]]
         )
-    edges, prefixes = [], np.zeros(len(words), dtype=np.int64)
+    edges = []
+    prefixes = np.zeros(len(words), dtype=np.int64)
     for length in range(LONGEST_PHRASE):
         longer = words[:, length] != 0
-        words, prefixes = words[longer], prefixes[longer]
+        words = words[longer]
+        prefixes = prefixes[longer]
         edges.append((prefixes, builder.tokens(space.window, words[:, length])))
         prefixes = extend_hash(prefixes, words[:, length])
     return edges

@@ -7,8 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ..inputs.lexicon import END, PAD, START
-from ..text.hashing import extend_hash
-from ..text.words import LONGEST_PHRASE
+from ..text.words import LONGEST_PHRASE, extend_hash
 from .decoder import CorrRNNDecoder, Memory, Source, Step
 from .rules import Rules
 
@@ -35,7 +34,10 @@ class Search:
     """A batch's search. `memory` holds the coverage and review of the phrases read or chosen so far."""
 
     def __init__(self, decoder: CorrRNNDecoder, word_vectors: nn.Embedding, source: Source, rules: Rules) -> None:
-        self.decoder, self.word_vectors, self.source, self.rules = decoder, word_vectors, source, rules
+        self.decoder = decoder
+        self.word_vectors = word_vectors
+        self.source = source
+        self.rules = rules
         self.memory = decoder.empty_memory(source)
         self.rows = torch.arange(len(source.states), device=source.states.device)[:, None]
 
@@ -60,8 +62,10 @@ class Search:
 
     def single(self, num_beams: int, keep: int, taken: Tensor | None = None) -> Found:
         """The `keep` likeliest phrases that the rules allow, other than those whose hashes are `taken`."""
-        rows, rules = self.rows, self.rules
-        state, memory = self.source.initial, self.memory
+        rows = self.rows
+        rules = self.rules
+        state = self.source.initial
+        memory = self.memory
         if self.decoder.config.restart_coverage:
             memory = memory._replace(coverage=torch.zeros_like(memory.coverage))
         previous = torch.full_like(rows, START)
@@ -84,7 +88,8 @@ class Search:
 
             extended *= rules.may_follow(beams.hashes, length)
             probabilities, places = extended.flatten(1).topk(min(_OVERDRAW * num_beams, extended[0].numel()))
-            parents, tokens = places // extended.shape[-1], places % extended.shape[-1]
+            parents = places // extended.shape[-1]
+            tokens = places % extended.shape[-1]
             hashes = extend_hash(beams.hashes[rows, parents], rules.token_hashes[rows, tokens])
             # Probabilities only fall, so a beam below the last phrase that is kept cannot win.
             probabilities *= (probabilities > found.probabilities[:, -1:]) & rules.may_lead_somewhere(hashes)
@@ -92,9 +97,11 @@ class Search:
             if not width:
                 break
             probabilities, order = probabilities.topk(width)
-            parents, tokens = parents[rows, order], tokens[rows, order]
+            parents = parents[rows, order]
+            tokens = tokens[rows, order]
             beams = Found(probabilities, hashes[rows, order], beams.tokens[rows, parents])
             beams.tokens[..., length] = tokens
-            state, memory = step.state[rows, parents], Memory(*(tensor[rows, parents] for tensor in step.memory))
+            state = step.state[rows, parents]
+            memory = Memory(*(tensor[rows, parents] for tensor in step.memory))
             previous = rules.word_ids[rows, tokens]
         return found

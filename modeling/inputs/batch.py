@@ -1,4 +1,4 @@
-"""Windows laid end to end. An array operation costs little more for a batch than for one short text."""
+"""Windows of text as a lexicon sees them, one by one and laid end to end."""
 
 import functools
 from collections.abc import Iterable, Sequence
@@ -6,8 +6,60 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import torch
 
-from ..text.words import Trait
-from .window import Window
+from ..text.passage import Passage
+from ..text.spans import Spans
+from ..text.words import Trait, Word, find_sorted
+from .lexicon import Count, Lexicon
+
+Tensors = dict[str, torch.Tensor]
+
+
+class Window:
+    """A stretch of text as a lexicon sees it.
+
+    Args:
+        leave_out: a training document's own keyphrases.
+        wanted: the sorted hashes of phrases that are candidates wherever they stand whole.
+        hide_below: read phrases that are in fewer training texts as new, as those of another field would be.
+    """
+
+    def __init__(
+        self,
+        passage: Passage,
+        lexicon: Lexicon,
+        leave_out: Sequence[Sequence[Word]] | None = None,
+        wanted: np.ndarray | None = None,
+        hide_below: int = 0,
+    ) -> None:
+        self.wanted = wanted
+        self.passage = passage
+        self.lexicon = lexicon
+        self.spans = Spans(passage)
+        self.counts = lexicon.statistics(self.spans, leave_out)
+        self.hidden = self.counts[:, Count.IN_TEXT] < hide_below
+        self.counts[self.hidden] = 0
+
+    @functools.cached_property
+    def candidates(self) -> np.ndarray:
+        """The cells of the span grid that may be keyphrases: likely ones, known keyphrases and expansions."""
+        spans = self.spans
+        vouched = self.counts[:, Count.PRESENT_KEYPHRASE] > 0
+        for _, start, length in spans.definitions:
+            vouched[spans.key_of[length - 1, start]] = True
+        if self.wanted is not None:
+            vouched |= find_sorted(self.wanted, spans.keys) >= 0
+        return spans.likely | (spans.whole & vouched[spans.key_of])
+
+    @functools.cached_property
+    def frequencies(self) -> np.ndarray:
+        """[keys]: how often each stands in the passage."""
+        return np.bincount(self.spans.key_of.ravel(), minlength=len(self.spans.keys)) * (self.spans.keys != 0)
+
+    @functools.cached_property
+    def unfamiliarity(self) -> float:
+        """The share of the text's pairs of content words that the lexicon has not counted."""
+        pairs = self.spans.key_of[1][self.spans.likely[1]]
+        return float(np.mean(self.counts[pairs, Count.IN_TEXT] == 0)) if len(pairs) else 0.0
 
 
 class Batch:
@@ -20,7 +72,8 @@ class Batch:
     """
 
     def __init__(self, windows: Sequence[Window]) -> None:
-        self.windows, self.lexicon = windows, windows[0].lexicon
+        self.windows = windows
+        self.lexicon = windows[0].lexicon
         self.sizes = np.array([len(window.passage) for window in windows])
         self.starts = (self.sizes + 1).cumsum() - self.sizes
         self.owners = np.append(0, np.repeat(np.arange(len(windows)), self.sizes + 1))
@@ -90,3 +143,12 @@ class Batch:
         padded = np.full((len(sizes), max(sizes.max(), 1), *values.shape[1:]), padding, values.dtype)
         padded[np.arange(padded.shape[1]) < sizes[:, None]] = values
         return torch.from_numpy(padded)
+
+
+def pad(arrays: Sequence[np.ndarray], value: int = 0) -> torch.Tensor:
+    """Stack arrays of unequal shapes. No axis of the result is empty."""
+    shape = np.max([array.shape for array in arrays], axis=0).clip(min=1)
+    padded = np.full((len(arrays), *shape), value, dtype=arrays[0].dtype)
+    for row, array in zip(padded, arrays, strict=True):
+        row[tuple(map(slice, array.shape))] = array
+    return torch.from_numpy(padded)

@@ -15,9 +15,8 @@ from tokenizers import Tokenizer
 
 from ..text.analyzer import Analyzer
 from ..text.analyzers import ANALYZERS
-from ..text.hashing import HashIndex, extend_hash, find_sorted, hash_key, hash_phrases
 from ..text.spans import Spans
-from ..text.words import DIGIT, Word
+from ..text.words import DIGIT, HashIndex, Word, extend_hash, find_sorted, hash_key, hash_phrases
 
 SPECIAL_WORDS = ("<pad>", "<unk>", "<s>", "</s>", DIGIT)
 PAD, UNKNOWN, START, END, NUMBER = range(len(SPECIAL_WORDS))

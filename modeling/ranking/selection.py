@@ -7,14 +7,10 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from ..text.hashing import find_sorted
-from ..text.words import Trait
-from .confidence import RankedDocument
-from .diversity import Diversity
-from .phrases import Phrase, PhraseFinder
-from .search_space import passes_filters, phrase_set
-from .settings import DecodingSettings
-from .similarity import Similarity
+from ..settings import DecodingSettings
+from ..text.words import Trait, find_sorted
+from .diversity import Diversity, Phrase, PhraseFinder, Similarity
+from .search import RankedDocument, passes_filters, phrase_set
 
 
 class Keyphrase(TypedDict):

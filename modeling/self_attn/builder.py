@@ -1,24 +1,23 @@
 """SelfAttnKP's inputs and targets."""
 
 import functools
+import itertools
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer, models
 
-from ..inputs.batch import Batch
-from ..inputs.features import span_features
+from ..inputs.batch import Batch, Tensors, Window, pad
+from ..inputs.builder import InputBuilder, span_features
 from ..inputs.lexicon import PAD, START, UNKNOWN
-from ..inputs.padding import Tensors, pad
-from ..inputs.window import Window
-from ..keyphrase.builder import InputBuilder
 from ..text.analyzer import Phrases
-from ..text.hashing import hash_phrases
-from ..text.words import LONGEST_PHRASE
+from ..text.passage import Passage
+from ..text.words import DIGIT, LONGEST_PHRASE, hash_phrases
 from .configuration import SelfAttnKPConfig
 from .inventory import Inventory
-from .pieces import PieceSplitter
 
 WORD_ROLES = (slice(1), slice(-1, None), slice(None))  # a phrase's first word, its last, and any
 
@@ -44,10 +43,13 @@ class SelfAttnKPInputBuilder(InputBuilder):
         """Spans are listed flat, as (document, first word, last word, index among the document's candidate keys)."""
         rows, starts = np.nonzero(batch.candidates)
         keys, firsts, key_of = np.unique(batch.key_of[rows, starts], return_index=True, return_inverse=True)
-        owners, positions, key_owners = batch.owners[starts], batch.positions[starts], batch.key_owners[keys]
+        owners = batch.owners[starts]
+        positions = batch.positions[starts]
+        key_owners = batch.key_owners[keys]
         spans = np.stack([owners, positions, positions + rows, key_of - key_owners.searchsorted(owners)], axis=1)
 
-        word_ids, columns = batch.word_ids, np.arange(LONGEST_PHRASE)
+        word_ids = batch.word_ids
+        columns = np.arange(LONGEST_PHRASE)
         if self.config.distinct_unknown_words:
             word_ids = np.where(word_ids == UNKNOWN, -batch.key_of[0], word_ids)
         word_ids = word_ids.take(starts[firsts, None] + columns, mode="clip") * (columns <= rows[firsts, None])
@@ -67,7 +69,8 @@ class SelfAttnKPInputBuilder(InputBuilder):
 
     def targets(self, windows: Sequence[Window], keyphrases: Sequence[Phrases], training: bool) -> Tensors:
         """`is_target` is [batch, queries, phrases], where query 0 is the start and query i is phrase i - 1."""
-        previous_ids, is_target = [], []
+        previous_ids = []
+        is_target = []
         for phrases in keyphrases:
             if self.config.ordered_phrases:
                 wanted = np.eye(max(len(phrases), 1), len(phrases), dtype=bool)
@@ -99,7 +102,7 @@ class SelfAttnKPInputBuilder(InputBuilder):
         return Inventory(self.lexicon)
 
     @functools.cached_property
-    def _pieces(self) -> PieceSplitter:
+    def _pieces(self) -> "PieceSplitter":
         encoder = self.config.pretrained_encoder
         most = encoder["max_position_embeddings"] - 2 if encoder else sys.maxsize
         return PieceSplitter(self.lexicon.piece_tokenizer_json, most)
@@ -109,3 +112,39 @@ def _word_roles(window: Window, keyphrases: Phrases) -> np.ndarray:
     """[words, len(WORD_ROLES)] booleans: whether a word has that role in one of the keyphrases."""
     by_role = [[word.hash for words in keyphrases for word in words[role]] for role in WORD_ROLES]
     return np.stack([np.isin(window.passage.hashes, hashes) for hashes in by_role], axis=1)
+
+
+class PieceSplitter:
+    """Splits each distinct word once."""
+
+    def __init__(self, tokenizer_json: str, max_pieces: int) -> None:
+        self.tokenizer_json = tokenizer_json
+        self.max_pieces = max_pieces
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._model = self._tokenizer.model
+        self._normalizer = self._tokenizer.normalizer
+        self._by_word_piece = isinstance(self._model, models.WordPiece) and self._normalizer is not None
+        self._marks = self._tokenizer.encode("").ids
+        self._pieces = functools.lru_cache(maxsize=2**17)(self._split)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.tokenizer_json, self.max_pieces)  # without the cache
+
+    def __call__(self, passage: Passage) -> tuple[np.ndarray, np.ndarray]:
+        """Piece ids, and for each the position of its word plus 1, or 0 for the opening and closing marks."""
+        pieces = list(map(self._pieces, passage.texts))
+        while sum(sizes := list(map(len, pieces))) > max(self.max_pieces - 2, len(pieces)):
+            longest = max(sizes)
+            pieces = [ids[: longest - 1] for ids in pieces]
+        owners = np.repeat(np.arange(len(pieces) + 2) % (len(pieces) + 1), [1, *sizes, 1])
+        return np.array([self._marks[0], *itertools.chain.from_iterable(pieces), self._marks[-1]]), owners
+
+    def _split(self, word: str) -> list[int]:
+        spoken = "10" if word == DIGIT else word.encode(errors="replace").decode()[:40]
+        if self._by_word_piece and spoken.isascii() and spoken.isalnum():  # several times faster than `encode`
+            ids = [piece.id for piece in self._model.tokenize(self._normalizer.normalize_str(spoken))]
+        else:
+            ids = self._tokenizer.encode(f" {spoken}", add_special_tokens=False).ids
+        return ids[:6] or self._pieces(".")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..keyphrase.configuration import KeyphraseConfig
+from ..base.configuration import KeyphraseConfig
 
 
 class SelfAttnKPConfig(KeyphraseConfig):

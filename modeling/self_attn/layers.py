@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..inputs.padding import Tensors
+from ..inputs.batch import Tensors
 from .configuration import SelfAttnKPConfig
 
 MASKED = -1e4  # a logit whose weight is zero after softmax, and that half precision can hold
@@ -29,7 +29,8 @@ def sinusoids(length: int, size: int, like: Tensor) -> Tensor:
 
 def weighted_sums(table: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
     """[..., size]: sums over the last axis of `rows` of the table's rows, which are never all held at once."""
-    flat_rows, flat_weights = rows.flatten(0, -2), weights.flatten(0, -2).to(table.dtype)
+    flat_rows = rows.flatten(0, -2)
+    flat_weights = weights.flatten(0, -2).to(table.dtype)
     used = flat_weights != 0
     sizes = used.sum(1)
     sums = nn.functional.embedding_bag(
@@ -52,7 +53,8 @@ class _Convolve(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor]:
-        (states, taps), (gradient,) = context.saved_tensors, gradients
+        (states, taps) = context.saved_tensors
+        (gradient,) = gradients
         by_tap = [(gradient * copy).sum((0, 1)) for copy in _shifted_copies(states, len(taps))]
         return _Convolve.apply(gradient, taps.flip(0)), torch.stack(by_tap)
 
@@ -92,10 +94,12 @@ class AttendedWords:
     """The words that the attention layers read, moved together. Without `attended_words`, these are all."""
 
     def __init__(self, inputs: Tensors) -> None:
-        self.mask, self._rows = inputs["word_mask"], None
+        self.mask = inputs["word_mask"]
+        self._rows = None
         if (positions := inputs.get("attended_words")) is not None:
             starts = torch.arange(len(positions), device=positions.device)[:, None] * self.mask.shape[1]
-            self.mask, self._rows = positions >= 0, starts + positions.clamp(min=0)
+            self.mask = positions >= 0
+            self._rows = starts + positions.clamp(min=0)
 
     def take(self, states: Tensor) -> Tensor:
         """[batch, attended, size] from [batch, words, size]."""

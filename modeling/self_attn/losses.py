@@ -3,7 +3,7 @@
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..inputs.padding import Tensors
+from ..inputs.batch import Tensors
 from .layers import MASKED
 
 _USUAL_TARGETS = 3  # among a query's options; dividing by it brings the binary loss to the softmax's scale
@@ -12,7 +12,8 @@ _ROLE_PRIOR = -3.0  # log-odds: few words are in a keyphrase
 
 def option_losses(logits: Tensor, option_hashes: Tensor, inputs: Tensors, binary_share: float) -> Tensor:
     """The paper's cross-entropy, over the targets that are options, mixed with a yes-or-no loss for each option."""
-    hashes, is_target = inputs["target_hashes"][..., None], inputs["is_target"]
+    hashes = inputs["target_hashes"][..., None]
+    is_target = inputs["is_target"]
     matches = (hashes == option_hashes[:, None]) & (hashes != 0)
     if "excused_hashes" in inputs:
         is_excused = (inputs["excused_hashes"][..., None] == option_hashes[:, None]).any(1) & ~matches.any(1)

@@ -8,20 +8,18 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
-from ..inputs.features import WORD_FEATURES
+from ..base.modeling import Attention, KeyphraseModel
+from ..inputs.batch import Tensors
+from ..inputs.builder import WORD_FEATURES
 from ..inputs.lexicon import PAD, START, UNKNOWN, Lexicon
-from ..inputs.padding import Tensors
-from ..keyphrase.modeling import Attention, KeyphraseModel
-from ..ranking.scores import Ranking
-from ..ranking.search_space import SearchSpace
-from ..ranking.settings import DecodingSettings
+from ..ranking.search import Ranking, SearchSpace
+from ..settings import DecodingSettings
 from ..text.analyzer import Phrases
 from .builder import WORD_ROLES, SelfAttnKPInputBuilder
 from .configuration import SelfAttnKPConfig
 from .layers import MASKED, AttendedWords, AttentionLayer, Context, ConvolutionLayer, sinusoids
 from .losses import inventory_losses, option_losses, word_losses
-from .options import InventoryOptions, Options, SpanOptions
-from .reranker import Reranker
+from .options import InventoryOptions, Options, Reranker, SpanOptions
 from .search import allowed_entries, search
 
 Layers = Any  # an nn.ModuleList of AttentionLayer, which the type checker cannot express
@@ -107,7 +105,8 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         ).last_hidden_state
         self.piece_vectors = nn.Embedding.from_pretrained(self.pretrained_projection(vectors[:, 0]), freeze=False)
         del self.pretrained, self.pretrained_projection
-        self.config.pretrained_encoder, self.config.num_pieces = None, len(ids)
+        self.config.pretrained_encoder = None
+        self.config.num_pieces = len(ids)
 
     def encode_words(self, inputs: Tensors, words: Tensor) -> tuple[Tensor, list[Context]]:
         """Z of Section 3.3, as [batch, words, hidden_size] and as each decoder layer reads it."""
@@ -166,7 +165,8 @@ class SelfAttnKPForGeneration(KeyphraseModel):
                 unwanted = scorer.is_in_text | ~wanted_entries.to(self.device) | scorer.marks(pool.gather(1, places))
                 others = (scorer.score_all() - normaliser).masked_fill(unwanted, MASKED)
                 more = others.topk(min(_MOST_WANTED, int(wanted_entries.sum())))
-                best, entries = torch.cat([best, more.values], dim=1), torch.cat([entries, more.indices], dim=1)
+                best = torch.cat([best, more.values], dim=1)
+                entries = torch.cat([entries, more.indices], dim=1)
         present = self.span_options(states, inputs, key_scores)
         absent = self.inventory_options(scorer, entries, best, states, self.word_vectors.weight)
         options = Options(*(torch.cat(pair, dim=1) for pair in zip(present, absent, strict=True)))
@@ -177,13 +177,11 @@ class SelfAttnKPForGeneration(KeyphraseModel):
 
     def _whole_inventory(self, batch: int) -> Options:
         """The paper's output layer. A phrase's bias is the logarithm of its count, so that it starts at the prior."""
-        inventory = self.builder.inventory.tensors(self.device)
-        common = inventory["common"].expand(batch, -1)
+        tables = self.builder.inventory.tables(self.device)
         vectors = self.phrase_projection(self.phrase_vectors.weight)[None]
-        biases = inventory["counts"][common].log().to(vectors.dtype)
-        return Options(
-            vectors, biases, inventory["hashes"][common], inventory["word_ids"][common[0]].expand(batch, -1, -1)
-        )
+        biases = tables.counts[tables.common].log().to(vectors.dtype).expand(batch, -1)
+        hashes = tables.hashes[tables.common].expand(batch, -1)
+        return Options(vectors, biases, hashes, tables.word_ids[tables.common].expand(batch, -1, -1))
 
     def logits(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:
         """[batch, queries, options]: the linear layer of Section 3.3."""
@@ -220,20 +218,23 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         """A phrase is chosen whole, so this is the last decoder layer's attention with the phrase as its query."""
         inputs = self.to_device(self.builder.inputs([space.window]))
         encoded, contexts = self.encode_words(inputs, self.embed_source(inputs["word_ids"]))
-        attended, nothing = AttendedWords(inputs), torch.zeros_like(encoded[..., :1])
+        attended = AttendedWords(inputs)
+        nothing = torch.zeros_like(encoded[..., :1])
         results = []
         for words in phrases:
             ids = torch.from_numpy(self.builder.phrase_word_ids(words)).to(self.device)
             states = self.word_projection(self.word_vectors(ids[None]))
             for layer, context in zip(self.decoder, contexts, strict=True):
-                weights, states = layer.weights(states, context), layer(states, context)
+                weights = layer.weights(states, context)
+                states = layer(states, context)
             results.append(Attention(attended.put(weights.mean(1)[..., None], nothing).flatten().tolist()))
         return results
 
 
 def _by_word(pieces: Tensor, inputs: Tensors) -> Tensor:
     """[batch, words, size]: the mean of each word's pieces."""
-    batch, slots = len(pieces), inputs["word_ids"].shape[1] + 1
+    batch = len(pieces)
+    slots = inputs["word_ids"].shape[1] + 1
     groups = (inputs["piece_owners"] + slots * torch.arange(batch, device=pieces.device)[:, None]).flatten()
     sums = pieces.new_zeros(batch * slots, pieces.shape[-1]).index_add_(0, groups, pieces.flatten(0, 1))
     counts = pieces.new_zeros(batch * slots).index_add_(0, groups, pieces.new_ones(len(groups)))

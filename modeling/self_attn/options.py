@@ -1,19 +1,22 @@
-"""What SelfAttnKP's softmax ranges over when it has spans: the text's phrases, and a shortlist of the inventory."""
+"""What SelfAttnKP's softmax ranges over when it has spans, and a second look at the best of those options."""
 
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from ..inputs.features import SPAN_FEATURES
+from ..inputs.batch import Tensors
+from ..inputs.builder import SPAN_FEATURES
 from ..inputs.lexicon import PAD
-from ..inputs.padding import Tensors
 from ..text.words import LONGEST_PHRASE
 from .configuration import SelfAttnKPConfig
-from .inventory import Inventory, InventoryScorer, Topic
-from .layers import MASKED, PlainGelu, weighted_sums
+from .inventory import Inventory, InventoryScorer, Topic, look_up
+from .layers import MASKED, AttentionLayer, PlainGelu, weighted_sums
 
-_OF_AN_OPTION = ("parts", "lengths", "word_ids", "hashes")
+_ROLES = 5  # that a word can have in or beside a span
+
+_RELATIONS = 3
+_LEAST_SHARE = 0.03  # related options that are together less likely than this count for little
 
 
 class Options(NamedTuple):
@@ -41,7 +44,7 @@ class SpanOptions(nn.Module):
     def __init__(self, config: SelfAttnKPConfig) -> None:
         super().__init__()
         size = config.hidden_size
-        self.roles = nn.Linear(size, 5 * size, bias=False)
+        self.roles = nn.Linear(size, _ROLES * size, bias=False)
         self.features = nn.Linear(SPAN_FEATURES, size)
         self.activation = PlainGelu()
         self.topic = nn.Linear(2, size, bias=False)
@@ -51,36 +54,50 @@ class SpanOptions(nn.Module):
         """`topic_scores` is [batch, keys]: each key's log-probability in the inventory, or MASKED."""
         documents, first, last, keys = inputs["spans"].T
         hashes = inputs["key_hashes"]
-        words = self._sum_roles(states * inputs["word_mask"][..., None], documents, first, last)
+        words = self._sum_roles(states.where(inputs["word_mask"][..., None], 0), documents, first, last)
         spans = self.activation(words + self.features(inputs["span_features"].to(states.dtype)))
 
         real = hashes != 0
         sizes = real.sum(1)
-        groups, scores = (sizes.cumsum(0) - sizes)[documents] + keys, topic_scores[real][:, None]
+        groups = (sizes.cumsum(0) - sizes)[documents] + keys
+        scores = topic_scores[real][:, None]
         counts = torch.bincount(groups, minlength=len(scores)).to(spans.dtype)[:, None]
         means = spans.new_zeros(len(scores), spans.shape[1]).index_add_(0, groups, spans) / counts
         known = scores > MASKED / 2
-        topic = self.topic(torch.cat([known, (scores / 4 + 2) * known], dim=-1).to(means.dtype))
+        topic = self.topic(torch.cat([known, (scores / 4 + 2).where(known, 0)], dim=-1).to(means.dtype))
         outputs = self.output(torch.cat([means + topic, means * counts.sqrt()], dim=-1))
         padded = outputs.new_zeros(*hashes.shape, outputs.shape[1]).index_put_((real,), outputs)
         return _options(padded, -4.0, hashes, inputs["key_word_ids"])
 
     def _sum_roles(self, states: Tensor, documents: Tensor, first: Tensor, last: Tensor) -> Tensor:
-        """[spans, size]. A word is projected once for each role that it has in or beside some span."""
-        states = nn.functional.pad(states, (0, 0, 1, 1))
-        first, last = (documents * states.shape[1] + 1 + end for end in (first, last))
+        """[spans, size]: the sum of a span's words and of its two neighbours, each projected by the role that it has.
+
+        The roles are: before the span, opening it, inside it, closing it, and after it.
+        """
+        states = nn.functional.pad(states, (0, 0, 1, 1))  # so that every span has both neighbours
+        document_starts = documents * states.shape[1] + 1
+        first = document_starts + first
+        last = document_starts + last
         states = states.flatten(0, 1)
-        before, opening, inside, closing, after = range(0, 5 * len(states), len(states))
-        lengths, places = (last - first + 1)[:, None], torch.arange(LONGEST_PHRASE, device=first.device)
-        edges = torch.stack([before + first - 1, opening + first, closing + last, after + last + 1], dim=1)
-        rows = torch.cat([edges, inside + (first[:, None] + places).minimum(last[:, None])], dim=1)
-        weights = torch.cat([torch.ones_like(edges), (places < lengths) / lengths.to(states.dtype)], dim=1)
-        is_used = rows.new_zeros(5 * len(states)).index_fill_(0, rows.flatten(), 1)
-        by_role = zip(is_used.chunk(5), self.roles.weight.chunk(5), strict=True)
-        table = torch.cat(
-            [nn.functional.linear(states.index_select(0, used.nonzero()[:, 0]), matrix) for used, matrix in by_role]
-        )
-        return weighted_sums(table, is_used.cumsum(0).take(rows) - 1, weights / 2)
+
+        # Think of one table with a copy of all the words for each role. These are the copies' first rows.
+        before, opening, inside, closing, after = range(0, _ROLES * len(states), len(states))
+        edge_rows = torch.stack([before + first - 1, opening + first, closing + last, after + last + 1], dim=1)
+        steps = torch.arange(LONGEST_PHRASE, device=first.device)
+        inner_rows = inside + torch.minimum(first[:, None] + steps, last[:, None])
+        lengths = (last - first + 1)[:, None]
+        inner_weights = (steps < lengths) / lengths.to(states.dtype)  # which make a mean
+        rows = torch.cat([edge_rows, inner_rows], dim=1)
+        weights = torch.cat([torch.ones_like(edge_rows), inner_weights], dim=1)
+
+        # Only the rows that some span uses are worked out.
+        is_used = rows.new_zeros(_ROLES * len(states)).index_fill_(0, rows.flatten(), 1)
+        projected = [
+            nn.functional.linear(look_up(states, used.nonzero()[:, 0]), matrix)
+            for used, matrix in zip(is_used.chunk(_ROLES), self.roles.weight.chunk(_ROLES), strict=True)
+        ]
+        rows_among_used = look_up(is_used.cumsum(0), rows) - 1
+        return weighted_sums(torch.cat(projected), rows_among_used, weights / 2)
 
 
 class InventoryOptions(nn.Module):
@@ -88,7 +105,8 @@ class InventoryOptions(nn.Module):
 
     def __init__(self, config: SelfAttnKPConfig) -> None:
         super().__init__()
-        size, width = config.hidden_size, config.embedding_size
+        size = config.hidden_size
+        width = config.embedding_size
         self.salience = nn.Linear(size, 3)
         self.topic = nn.Linear(size + width, width)
         self.prior = nn.Linear(LONGEST_PHRASE + 2, 1)
@@ -122,9 +140,14 @@ class InventoryOptions(nn.Module):
     ) -> Options:
         """Options for the shortlisted `entries`, whose log-probabilities in the inventory are `scores`."""
         topic = scorer.topic.vector
-        parts, lengths, word_ids, hashes = (scorer.look_up(name, entries) for name in _OF_AN_OPTION)
+        parts = look_up(scorer.tables.parts, entries)
+        lengths = look_up(scorer.tables.lengths, entries)
+        word_ids = look_up(scorer.tables.word_ids, entries)
+        hashes = look_up(scorer.tables.hashes, entries)
         positions, pair_positions = scorer.first_positions(parts).tensor_split([LONGEST_PHRASE], dim=-1)
-        is_word, found, pairs_found = parts[..., :LONGEST_PHRASE] != PAD, positions >= 0, pair_positions >= 0
+        is_word = parts[..., :LONGEST_PHRASE] != PAD
+        found = positions >= 0
+        pairs_found = pair_positions >= 0
         starts = torch.arange(len(states), device=states.device)[:, None, None] * states.shape[1]
         in_text = weighted_sums(states.flatten(0, 1), starts + positions, found / lengths[..., None].to(states.dtype))
 
@@ -140,5 +163,55 @@ class InventoryOptions(nn.Module):
         ]
         features = [self._entry_features(counts, lengths), torch.stack(overlap, dim=-1)]
         hidden = [in_text, mean, missing, mean * topic[:, None], *features]
-        hashes = hashes * (scores > MASKED / 2)
+        hashes = hashes.masked_fill(scores <= MASKED / 2, 0)
         return _options(self.output(torch.cat(hidden, dim=-1).to(states.dtype)), scores, hashes, word_ids)
+
+
+def relations(word_ids: Tensor) -> Tensor:
+    """[batch, 3, phrases, others]: whether the other has all the phrase's words, has only those, or just shares one."""
+    words = word_ids.flatten(1).contiguous()
+    columns = torch.searchsorted(words.sort().values, words).view_as(word_ids)  # one for each distinct word
+    is_word = (word_ids != PAD).float()
+    counts = is_word.new_zeros(*word_ids.shape[:2], words.shape[1]).scatter_add_(2, columns, is_word)
+    shared = counts @ counts.sign().mT
+    shared.diagonal(dim1=1, dim2=2).zero_()
+    shares = shared > 0
+    inside = shares & (shared == is_word.sum(-1, keepdim=True))
+    return torch.stack([inside, inside.mT, shares & ~inside & ~inside.mT], dim=1)
+
+
+class Reranker(nn.Module):
+    """Scored one by one, "sensor network" and "wireless sensor network" cannot tell which of them is ahead."""
+
+    def __init__(self, config: SelfAttnKPConfig) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.count = config.num_rivals
+        self.input = nn.Linear(size + 3, size)
+        self.related = nn.Linear(_RELATIONS * size, size)
+        self.activation = PlainGelu()
+        self.attention = AttentionLayer(config)
+        self.output = nn.Linear(size, 1)
+
+    def forward(self, options: Options, query: Tensor, present: int, in_softmax: int) -> Options:
+        """Corrects the biases of the best among the first `present` options, and of the best absent ones after them."""
+        logits = (options.vectors @ query[..., None])[..., 0] + options.biases
+        scores = logits.detach()[:, :in_softmax].log_softmax(-1)
+        best_present, best_absent = (
+            part.topk(min(self.count, part.shape[1])).indices for part in scores.tensor_split([present], dim=1)
+        )
+        places = torch.cat([best_present, best_absent + present], dim=1)
+        rows = torch.arange(len(places), device=places.device)[:, None]
+        scores = scores[rows, places]
+        vectors = options.vectors[rows, places]
+        probabilities = scores.exp()
+        is_real = scores > MASKED / 2
+
+        standing = torch.stack([scores.clamp(min=-12) / 2 + 2, 4 * probabilities, places < present], dim=-1)
+        states = self.input(torch.cat([vectors * vectors.shape[-1] ** 0.5, standing.to(vectors.dtype)], dim=-1))
+        weights = relations(options.word_ids[rows, places]) * probabilities[:, None, None]
+        weights = (weights / (weights.sum(-1, keepdim=True) + _LEAST_SHARE)).to(states.dtype)
+        related = (weights @ states[:, None]).transpose(1, 2).flatten(2)
+        states = states + self.activation(self.related(related))
+        changes = self.output(self.attention(states, self.attention.context(states, is_real)))[..., 0]
+        return options._replace(biases=options.biases.scatter_add(1, places, changes.to(options.biases.dtype)))

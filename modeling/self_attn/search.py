@@ -6,13 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..inputs.batch import pad
+from ..inputs.builder import InputBuilder
 from ..inputs.lexicon import START
-from ..inputs.padding import pad
-from ..keyphrase.builder import InputBuilder
-from ..ranking.scores import Ranking
-from ..ranking.search_space import SearchSpace
-from ..text.hashing import find_sorted
-from ..text.words import LONGEST_PHRASE
+from ..ranking.search import Ranking, SearchSpace
+from ..text.words import LONGEST_PHRASE, find_sorted
 from .options import Options
 
 # From the words of previous phrases, [batch, queries, length], to log-probabilities, [batch, queries, options].
@@ -21,7 +19,9 @@ Scorer = Callable[[Tensor], Tensor]
 
 def allowed_entries(spaces: Sequence[SearchSpace], builder: InputBuilder) -> Tensor | None:
     """[phrases] booleans, where the settings narrow the inventory so far that the usual shortlist may miss it."""
-    settings, candidates, lexicon = spaces[0].settings, spaces[0].candidates, builder.lexicon
+    settings = spaces[0].settings
+    candidates = spaces[0].candidates
+    lexicon = builder.lexicon
     if settings.kind == "present" or not (candidates or settings.limits_length):
         return None
     allowed = settings.allows_length(lexicon.spelled_lengths)
@@ -53,10 +53,12 @@ def search(
         sequence, steps = best_sequence(
             first, barred, options.word_ids, score, settings.num_beams, settings.sequence_length
         )
-        chosen, log_probabilities = torch.cat([sequence, chosen], dim=1), torch.cat([steps, log_probabilities], dim=1)
+        chosen = torch.cat([sequence, chosen], dim=1)
+        log_probabilities = torch.cat([steps, log_probabilities], dim=1)
     ranked = np.take_along_axis(hashes, chosen.cpu().numpy(), axis=1)
     probabilities = log_probabilities.exp().cpu().numpy()
-    rows, spell = zip(ranked, probabilities, strict=True), builder.lexicon.spell_phrase
+    rows = zip(ranked, probabilities, strict=True)
+    spell = builder.lexicon.spell_phrase
     return [Ranking.of(*row, spell, may_repeat=settings.search == "sequential") for row in rows]
 
 
@@ -70,8 +72,10 @@ def best_sequence(
     """
     batch, count = first.shape
     rows = torch.arange(batch, device=first.device)[:, None]
-    used, totals = barred[:, None], first.new_zeros(batch, 1)
-    chosen, steps = rows.new_zeros(batch, 1, 0), first.new_zeros(batch, 1, 0)
+    used = barred[:, None]
+    totals = first.new_zeros(batch, 1)
+    chosen = rows.new_zeros(batch, 1, 0)
+    steps = first.new_zeros(batch, 1, 0)
     for step in range(min(length, count)):
         following = score(word_ids[rows, chosen[..., -1], :LONGEST_PHRASE]) if step else first[:, None]
         following = following.masked_fill(used, -torch.inf)
@@ -79,7 +83,8 @@ def best_sequence(
         exhausted = following.isinf().all(-1, keepdim=True) & (torch.arange(count, device=first.device) == 0)
         extended = totals[..., None] + following.masked_fill(exhausted, 0) / (step + 1)
         totals, places = extended.flatten(1).topk(min(num_beams, extended[0].numel()))
-        parents, options = places // count, places % count
+        parents = places // count
+        options = places % count
         chosen = torch.cat([chosen[rows, parents], options[..., None]], dim=-1)
         steps = torch.cat([steps[rows, parents], following[rows, parents, options][..., None]], dim=-1)
         used = used[rows, parents].scatter(-1, options[..., None], True)

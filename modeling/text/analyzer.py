@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import regex
 
-from .plain_text import FILLER, PlainText
+from .markup import FILLER, PlainText
 from .words import LONGEST_PHRASE, Word
 
 _FILLING = regex.compile(f"{FILLER}{{3,}}")

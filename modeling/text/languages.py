@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from .stop_words import STOP_WORDS
+from .word_lists import STOP_WORDS
 
 ENGLISH = "en"
 STEMMERS = dict(

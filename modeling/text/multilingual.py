@@ -6,15 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from .analyzer import Analyzer
-from .english_2 import English2
-from .english_3 import English3
-from .hashing import hash_key
+from .english import English, English3
 from .languages import ENGLISH, detect_language
-from .lemmatized_language import LemmatizedLanguage
-from .other_language import AS_NEW, OtherLanguage
+from .other_language import UNTRAINED, LemmatizedLanguage, OtherLanguage
+from .words import hash_key
 
 
-class Multilingual(English2):
+class Multilingual(English):
     """Its lists are those of English, and under `languages` those of each other language."""
 
     is_multilingual = True
@@ -28,11 +26,11 @@ class Multilingual(English2):
         return self.for_language(language or detect_language(title, body, english_words=self.english_words))
 
     def for_language(self, language: str) -> Analyzer:
-        return self if language.removesuffix(AS_NEW) == ENGLISH else self._others(language)
+        return self if language.removesuffix(UNTRAINED) == ENGLISH else self._others(language)
 
     def _other(self, language: str) -> Analyzer:
-        own = self.word_lists["languages"].get(language.removesuffix(AS_NEW), {"stop_words": []})
-        if language.endswith(AS_NEW):
+        own = self.word_lists["languages"].get(language.removesuffix(UNTRAINED), {"stop_words": []})
+        if language.endswith(UNTRAINED):
             own = {"stop_words": own["stop_words"]}
         analyzer = self.other_language(self.word_lists, language, own)
         if "probe" in own and fingerprint(analyzer.phrase_key, own["probe"]) != own["fingerprint"]:
@@ -42,13 +40,6 @@ class Multilingual(English2):
                 stacklevel=2,
             )
         return analyzer
-
-
-class Multilingual1(Multilingual):
-    """Its keys are stems."""
-
-    name = OtherLanguage.name
-    other_language = OtherLanguage
 
 
 class Multilingual2(Multilingual, English3):

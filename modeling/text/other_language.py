@@ -1,5 +1,6 @@
 """The words and keys of a language other than English."""
 
+import functools
 import math
 import unicodedata
 from collections import Counter
@@ -11,17 +12,16 @@ import regex
 import snowballstemmer
 
 from .analyzer import Analyzer, Tokens
-from .asides import drop_notices
-from .english_1 import ADDRESS, INNER_DOT, fold, form_traits
-from .english_2 import LINE_END, LONGEST_WORD, UNSPACED_SCRIPTS, without_markup
-from .hashing import hash_key
-from .languages import STEMMERS, UNSPACED
-from .plain_text import PlainText
+from .cleaning import drop_notices, lower_capitals, mend_pasted, without_markup
+from .languages import STEMMERS, UNSPACED, library
+from .markup import PlainText
+from .patterns import ADDRESS, INNER_DOT, LINE_END, LONGEST_WORD, UNSPACED_SCRIPTS
 from .segmenters import Segment, segment_korean, segment_unspaced
+from .spelling import fold, form_traits
 from .word_lists import WordLists
-from .words import Trait, Word, pack
+from .words import Role, Trait, Word, hash_key, pack
 
-AS_NEW = "-new"  # after a code: read the language as if training had none of it
+UNTRAINED = "-new"  # after a code: read the language as if training had none of it
 
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}\p{{Hangul}}]]"
 _RUN = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u200c\u200d])*+"
@@ -32,6 +32,31 @@ _SEGMENTERS: dict[str | None, Callable[[str], Iterator[Segment]]] = {
 }
 _MARKS = {"。": ".", "।": ".", "۔": ".", "։": ".", "؟": "?", "،": ",", "、": ",", "؛": ";"}
 _SURELY_STOP = 3  # letters
+
+# simplemma's name for each language that it has. Its Indonesian joins "sakit" (ill) with "penyakit" (disease).
+_DICTIONARIES = {
+    **{code: code for code in "ar bg ca cs da de el eo es et fa fi fr ga he hi hu hy it lt lv nl pl pt ro ru".split()},
+    **{code: code for code in "sk sl sv tr uk".split()},
+    "hr": "hbs",
+    "sr": "hbs",
+    "no": "nb",
+}
+_HARDLY_INFLECTED = ("id",)
+_GENDER_MARK = r"(?<=\p{Ll})(?:[*:]|/-?)(?=in(?:nen)?\b)"  # Lehrer*innen, Schüler:innen
+_GENDER_FORM = regex.compile(rf"{_GENDER_MARK}|_(?=in(?:nen)?$)")
+
+# Closed classes that the published lists lack: all of traditional Chinese, and Japanese compound particles.
+_FUNCTION_WORDS = {
+    "zh": """這 這個 這些 這種 這樣 這是 那個 那些 我們 你們 他們 她們 它們 其中 一個 一種 一些 與 對 對於 關於
+        由於 基於 用於 至於 於 為 為了 因為 作為 成為 從 將 並 並且 還 還有 還是 沒有 透過 通過 經過 根據 針對
+        隨著 藉由 進行 雖然 然後 然而 當 會 來 個 們 後 時 則 讓 給 著 過 嗎 該 應該 已經 能夠 可以 本文
+        基于 用于 针对 透过 一种""".split(),
+    "ja": """における において について についての による によって により に対する に対して に関する に関して
+        として としての にとって とともに という といった のための ために ながら けれども しかし そして
+        ところ ください""".split(),
+}
+_SUFFIXES = {"ja": "者 的 性 化 等 率 用 型 式 法 家 員 上 中 内 後 時", "zh": "者 性 化 率 型 式 们 們"}
+_PREFIXES = {"ja": "非 不 未 無 超 再 各", "zh": "非"}
 
 
 class Patterns(NamedTuple):
@@ -67,7 +92,9 @@ class OtherLanguage(Analyzer):
 
     def __init__(self, word_lists: Mapping[str, Any], language: str, own: Mapping[str, Any]) -> None:
         super().__init__(word_lists)
-        self.language, self.code, self.own = language, language.removesuffix(AS_NEW), own
+        self.language = language
+        self.code = language.removesuffix(UNTRAINED)
+        self.own = own
         self.capitalizes_nouns = self.code == "de"
         self.endings = own.get("endings", {})
         self._published = frozenset(map(self._fold, own["stop_words"]))
@@ -83,7 +110,8 @@ class OtherLanguage(Analyzer):
         return drop_notices(without_markup(PlainText(text), self.lists))
 
     def tokens(self, text: str) -> Tokens:
-        tokens, is_joined = Tokens([], [], [], []), False
+        tokens = Tokens([], [], [], [])
+        is_joined = False
         in_capitals = 2 * sum(map(str.isupper, text[:2000])) > sum(map(str.isalpha, text[:2000])) and " " in text
         for match in self.patterns.token.finditer(text):
             if match.lastgroup == "joiner":
@@ -102,7 +130,8 @@ class OtherLanguage(Analyzer):
         return tokens
 
     def _segments(self, match: regex.Match) -> Iterator[Segment]:
-        text, start = match[0], 0
+        text = match[0]
+        start = 0
         if match.lastgroup in _SEGMENTERS:
             yield from _SEGMENTERS[match.lastgroup](text)
             return
@@ -154,7 +183,8 @@ class OtherLanguage(Analyzer):
         if len(text) > LONGEST_WORD or not self.patterns.word.fullmatch(text):
             mark = "." if text.isspace() else _MARKS.get(text, self._fold(text)[0]) if len(text) == 1 else "*"
             return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?") << Trait.SENTENCE_END)
-        folded, is_acronym = self._fold(text), text.isupper() and len(text) > 1
+        folded = self._fold(text)
+        is_acronym = text.isupper() and len(text) > 1
         is_stop = folded.endswith("'") or (folded in self.stop_words and not is_acronym)
         key = "".join((folded if is_stop else self._stem_or_lemma(text)).split())
         facts: dict[int, bool] = {
@@ -164,3 +194,63 @@ class OtherLanguage(Analyzer):
         }
         word = Word(text, key, 0, form_traits(text) | pack(facts))
         return word._replace(hash=hash_key(self.stored_key(word)))
+
+
+class LemmatizedLanguage(OtherLanguage):
+    """How multilingual-2 reads each language but English. A word that the dictionary lacks has its stem for a key."""
+
+    name = "multilingual-2"
+    patterns = Patterns.with_inner_mark(_GENDER_MARK)
+
+    def clean(self, text: str, is_title: bool = False) -> PlainText:
+        return drop_notices(without_markup(mend_pasted(text), self.lists))
+
+    def tokens(self, text: str) -> Tokens:
+        tokens = super().tokens(lower_capitals(text, self._lower))
+        return _with_suspended_compounds(tokens) if "- " in text else tokens
+
+    def _stem_or_lemma(self, text: str) -> str:
+        folded = _GENDER_FORM.sub(":", self._fold(text))
+        if self.code in _HARDLY_INFLECTED:
+            return str(folded)
+        if self.code in _DICTIONARIES and (lemma := self._lemma(folded)):
+            return self._lemma(lemma) or lemma  # "données" gives "donnée", which gives "donner"
+        return super()._stem_or_lemma(folded)
+
+    def _lemma(self, folded: str) -> str | None:
+        """A key may not depend on case, and in German the case tells a noun from a verb, so the shorter one wins."""
+        forms = [folded, folded.capitalize()] if self.code == "de" else [folded]
+        lemmas = [_lemmatizer().get_lemma(form, _DICTIONARIES[self.code]) for form in forms]
+        return min((self._fold(lemma) for lemma in lemmas if lemma), key=len, default=None)
+
+    def _describe(self, text: str) -> Word:
+        word = super()._describe(text)
+        traits = word.traits
+        if text in _FUNCTION_WORDS.get(self.code, ()):
+            traits |= 1 << Trait.STOP
+        if text in _SUFFIXES.get(self.code, "").split():
+            traits |= 1 << Role.CONTINUES
+        if text in _PREFIXES.get(self.code, "").split():
+            traits |= 1 << Role.UNFINISHED
+        return word._replace(traits=traits)
+
+
+def _with_suspended_compounds(tokens: Tokens) -> Tokens:
+    """ "Kinder- und Jugendhilfe" is one term, in which the hyphen belongs to the first word."""
+    words, starts, ends, _ = tokens
+    for place in reversed(range(1, len(words) - 2)):
+        if words[place].text != "-" or starts[place] != ends[place - 1]:
+            continue
+        first, _, conjunction, last = words[place - 1 : place + 3]
+        if first.is_content and conjunction.has(Trait.STOP) and last.is_content:
+            words[place - 1] = first._replace(traits=first.traits | 1 << Role.UNFINISHED)
+            words[place + 2] = last._replace(traits=last.traits | 1 << Role.CONTINUES)
+            ends[place - 1] = ends[place]
+            for column in tokens:
+                del column[place]  # type: ignore[attr-defined]
+    return tokens
+
+
+@functools.cache
+def _lemmatizer() -> Any:
+    return library("simplemma.strategies").DefaultStrategy(low_memory=True)

@@ -9,7 +9,9 @@ import numpy as np
 from .analyzer import Analyzer
 from .words import NO_CONTENT, Role, Trait, Word
 
-_TEXT, _HASH, _TRAITS = (operator.itemgetter(Word._fields.index(name)) for name in ("text", "hash", "traits"))
+_TEXT = operator.itemgetter(Word._fields.index("text"))
+_HASH = operator.itemgetter(Word._fields.index("hash"))
+_TRAITS = operator.itemgetter(Word._fields.index("traits"))
 _BITS = 1 << np.arange(len(Trait) + len(Role), dtype=np.int32)[:, None]
 
 
@@ -31,9 +33,12 @@ class Passage:
         """Split a document. Offsets index `title + "\\n" + body`, or the body alone where there is no title."""
         analyzer = analyzer.for_document(title, body, language)
         text = f"{title}\n{body}" if title else body
-        head, rest = analyzer.clean(title, is_title=True), analyzer.clean(body)
-        first, second = analyzer.tokens(head.text), analyzer.tokens(rest.text)
-        in_head, in_rest = (np.array([part.starts, part.ends], dtype=np.int64).T for part in (first, second))
+        head = analyzer.clean(title, is_title=True)
+        rest = analyzer.clean(body)
+        first = analyzer.tokens(head.text)
+        second = analyzer.tokens(rest.text)
+        in_head = np.array([first.starts, first.ends], dtype=np.int64).T
+        in_rest = np.array([second.starts, second.ends], dtype=np.int64).T
         # A full stop closes the title. It also stands in for an empty text, so that no tensor has an empty axis.
         stops = int(not first.words[-1].has(Trait.SENTENCE_END) if first.words else not second.words)
         at_stop = np.full((stops, 2), len(title) if first.words else 0)
@@ -87,7 +92,8 @@ class Passage:
         return [self.offsets.item(start, 0), self.offsets.item(start + length - 1, 1)]
 
     def spelling(self, start: int, length: int) -> str:
-        first, last = self.plain_offsets.item(start, 0), self.plain_offsets.item(start + length - 1, 1)
+        first = self.plain_offsets.item(start, 0)
+        last = self.plain_offsets.item(start + length - 1, 1)
         return " ".join(self.plain[first:last].split())
 
     def windows(self, size: int) -> list["Passage"]:
@@ -96,7 +102,8 @@ class Passage:
             return [self]
         heading = self.title_length if self.title_length <= size // 4 else 0
         room = size - heading
-        parts, start = [], heading
+        parts = []
+        start = heading
         while start < len(self):
             left = len(self) - start
             end = len(self) if left <= room else self._cut(start, left // -(-left // room), room)

@@ -15,7 +15,9 @@ from .words import DIGIT, Role, Trait, Word
 HYPHENS = "-‐‑–"
 _BREAK = 1 << Trait.BREAK
 _STOP = 1 << Trait.STOP | 1 << Trait.CONNECTOR
-_CONTINUES, _UNFINISHED, _QUANTITY = 1 << Role.CONTINUES, 1 << Role.UNFINISHED, 1 << Role.QUANTITY
+_CONTINUES = 1 << Role.CONTINUES
+_UNFINISHED = 1 << Role.UNFINISHED
+_QUANTITY = 1 << Role.QUANTITY
 _IN_NAME = rf"[\p{{L}}\p{{N}}]++(?:['′]?[{HYPHENS} ,][\p{{L}}\p{{N}}]++){{0,7}}+"
 _BRACKETED = regex.compile(rf"\((?<inside>{_IN_NAME})\)|\[(?<inside>{_IN_NAME})\]")
 _INDEX = regex.compile(r"\d{1,2}|[IVX]{1,4}|[ivx]{2,4}|\p{Lu}")
@@ -23,13 +25,26 @@ _MOST_OCCURRENCES = 50  # that a rule looks at, so that its time does not grow w
 _FIRST_FOREIGN = 3  # distinct foreign stop words, below which they are parts of names: "van der Waals"
 
 
+_DOMAINS = (".js", ".JS", "NET", ".net", ".Net", ".com", ".org", ".io", ".py", ".ai")
+
+WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
+MONTHS = frozenset("january february april june july august september october november december".split())
+
+_BEFORE_A_NOUN = frozenset("a an the of for with".split())
+_AFTER_A_SUBJECT = frozenset("is are was were has have".split())
+_GIVEN_NAMES = frozenset({"May", "Will"})
+_MARKER = regex.compile(r"(?!NH4)(?:\p{Lu}{2,}|\p{Lu}\p{L}{2,})\d+\p{L}?[+⁺]")  # and no ion, such as Ca2+
+
+
 class Row:
     """A text's tokens while rules change them. A mark stands at each end, so that every word has two neighbours."""
 
     def __init__(self, text: str, tokens: Tokens, edge: Word, lists: WordLists) -> None:
-        self.text, self.lists = text, lists
+        self.text = text
+        self.lists = lists
         self.words = [edge, *tokens.words, edge, edge]
-        self.starts, self.ends = [-1, *tokens.starts, -2, -2], [-1, *tokens.ends, -2, -2]
+        self.starts = [-1, *tokens.starts, -2, -2]
+        self.ends = [-1, *tokens.ends, -2, -2]
         self.joined = [False, *tokens.joined, False, False]
         self.kept = [False, *[True] * len(tokens.words), False, False]
 
@@ -121,7 +136,9 @@ class Rules:
         self._closed = {pair.split()[0] for pair in lists.closing_pairs}
 
     def of(self, word: Word) -> Iterator[Rule]:
-        text, lowered, lists = word.text, word.text.lower(), self.lists
+        text = word.text
+        lowered = word.text.lower()
+        lists = self.lists
         if text in _MARKS:
             yield _MARKS[text]
         if word.has(Trait.BREAK):
@@ -145,7 +162,9 @@ def _initial(row: Row, place: int) -> None:
     """ "E. coli" and "J. M. Coetzee", but not "vitamin D. Patients" or "hepatitis B. We"."""
     if row.words[place + 1].text != "." or row.joined[place] or not row.is_word(place + 2):
         return
-    letter, name, lists = row.words[place], row.words[place + 2], row.lists
+    letter = row.words[place]
+    name = row.words[place + 2]
+    lists = row.lists
     is_known = row.pair(place, place + 2) in lists.bound_pairs
     is_rare = name.text.lower() not in lists.common_words and name.text.isalpha()
     if not is_known:
@@ -167,10 +186,12 @@ def _initial(row: Row, place: int) -> None:
 
 def _abbreviation(row: Row, place: int) -> None:
     """ "U.S. Army" and "St. John's wort" go on after the full stop, unless what follows can only start a sentence."""
-    word, following = row.words[place], row.words[place + 2]
+    word = row.words[place]
+    following = row.words[place + 2]
     if row.words[place + 1].text != "." or not row.touches(place + 1) or word.text.endswith(_DOMAINS):
         return
-    is_dotted, is_title = "." in word.text, word.text.istitle() and "." not in word.text
+    is_dotted = "." in word.text
+    is_title = word.text.istitle() and "." not in word.text
     starts_sentence = following.has(Trait.CAPITALIZED) and not following.has(Trait.INNER_CAPITAL)
     if starts_sentence and not (is_dotted or is_title):
         starts_sentence = following.text.lower() in row.lists.common_words and word.is_content
@@ -186,7 +207,9 @@ def _abbreviation(row: Row, place: int) -> None:
 
 def _capital_stop_word(row: Row, place: int) -> None:
     """A capital in the middle of a sentence makes a name: "vitamin A", "with Down syndrome", "NO synthase"."""
-    word, before, after = row.words[place], row.words[place - 1], row.words[place + 1]
+    word = row.words[place]
+    before = row.words[place - 1]
+    after = row.words[place + 1]
     if before.key == "." and (len(word.text) == 1 or not word.text.isupper()):
         return
     if word.text == "A":
@@ -270,7 +293,8 @@ def _ampersand(row: Row, place: int) -> None:
 
 def _inner_mark(row: Row, place: int) -> None:
     """ "C:N ratio", "O157:H7" and "focus+context" are read as "TCP/IP" is."""
-    before, after = row.words[place - 1], row.words[place + 1]
+    before = row.words[place - 1]
+    after = row.words[place + 1]
     if row.touches(place) and row.touches(place + 1) and row.is_word(place - 1) and row.is_word(place + 1):
         is_formula = after.text.upper() == after.text != "A" and before.text.upper() == before.text
         if is_formula or row.words[place].text == "+":
@@ -281,7 +305,8 @@ def _bracket(row: Row, place: int) -> None:
     """ "poly(lactic acid)", "benzo[a]pyrene" and "copper(II)", but not "interface(BCI)" or "model(s)"."""
     if not row.is_word(row.before(place)) or not (bracket := _BRACKETED.match(row.text, row.starts[place])):
         return
-    inside, after = bracket["inside"], row.text[bracket.end() : bracket.end() + 2]
+    inside = bracket["inside"]
+    after = row.text[bracket.end() : bracket.end() + 2]
     has_prefix = row.words[place - 1].text.lower() in row.lists.bracket_prefixes
     if not (has_prefix or row.touches(place)):
         return
@@ -317,7 +342,6 @@ def _hashtag(row: Row, place: int) -> None:
         row.mark(place + 1, 1 << Role.FINAL)
 
 
-_DOMAINS = (".js", ".JS", "NET", ".net", ".Net", ".com", ".org", ".io", ".py", ".ai")
 _MARKS: dict[str, Rule] = {
     **dict.fromkeys("([", _bracket),
     **dict.fromkeys(":+", _inner_mark),
@@ -325,3 +349,90 @@ _MARKS: dict[str, Rule] = {
     "&": _ampersand,
     "#": _hashtag,
 }
+
+
+def whole_term_rules(word: Word) -> Iterator[Rule]:
+    """The rules that could concern a spelling."""
+    lowered = word.text.lower()
+    if lowered == "not":
+        yield _negation
+    if lowered == "non":
+        yield _open_prefix
+    if lowered in WEEKDAYS:
+        yield _weekday
+    if word.text == "-":
+        yield _suspended_hyphen
+    if word.text.endswith(("+", "⁺")) and _MARKER.fullmatch(word.text):
+        yield _marker
+    is_plain_stop_word = word.has(Trait.STOP) and not word.has(Trait.CONNECTOR) and word.text.isalpha()
+    if is_plain_stop_word and word.text.istitle() and len(word.text) > 1:
+        yield _stop_word_in_name
+
+
+def _negation(row: Row, place: int) -> None:
+    """ "Resuscitate orders" says the opposite of "do not resuscitate orders", which is one term."""
+    negated = place + 2 if row.words[place + 1].key == "for" else place + 1
+    if row.joined[place + 1] or not row.words[negated].is_content:
+        return
+    if negated == place + 1:
+        row.mark(negated, 1 << Role.CONTINUES)
+    first = place - 1 if row.words[place - 1].key == "do" else place
+    if row.words[negated + 1].is_content and _is_used_as_noun(row, first, negated + 2):
+        for inner in range(first, negated + 1):
+            row.mark(inner, remove=_STOP)
+            row.bind(inner, inner + 1)
+
+
+def _is_used_as_noun(row: Row, start: int, end: int) -> bool:
+    """Whether some occurrence of the run follows an article or a preposition, or is a subject that recurs."""
+    starts = row.occurrences(start, end)
+    if any(row.words[one - 1].text.lower() in _BEFORE_A_NOUN for one in starts):
+        return True
+    return len(starts) > 1 and any(row.words[one + end - start].text in _AFTER_A_SUBJECT for one in starts)
+
+
+def _open_prefix(row: Row, place: int) -> None:
+    """ "Non Hodgkin lymphoma", without its hyphen."""
+    if row.words[place + 1].is_content:
+        row.bind(place, place + 1)
+
+
+def _weekday(row: Row, place: int) -> None:
+    """ "Fierce resistance Saturday" says when, whereas "Black Friday" is a name."""
+    if row.words[place - 1].text.islower() and row.words[place].has(Trait.CAPITALIZED):
+        row.mark(place - 1, 1 << Role.FINAL)
+
+
+def _suspended_hyphen(row: Row, place: int) -> None:
+    """ "Pre-" is no word in "pre- and post-test"."""
+    if row.touches(place) and row.is_word(place - 1) and row.words[place + 1].text in ("and", "or"):
+        row.absorb(place)
+        row.mark(place - 1, 1 << Role.UNFINISHED)
+
+
+def _marker(row: Row, place: int) -> None:
+    """ "CD4+ T cells" are one kind of cell."""
+    following = row.words[place + 1]
+    if following.is_content and not following.has(Trait.ENDS_ED):
+        row.bind(place, place + 1)
+
+
+def _stop_word_in_name(row: Row, place: int) -> None:
+    """ "Theresa May" and "Will Smith": a capital that neither a sentence's start nor a heading's style explains."""
+    for first in (place - 1, place):
+        other = row.words[first if first < place else place + 1]
+        if not (other.is_content and other.text.istitle()) or row.words[place + 1].has(Trait.NUMBER):
+            continue
+        starts = row.occurrences(first, first + 2)
+        is_likely = len(starts) > 1 or row.words[place].text in _GIVEN_NAMES
+        if is_likely and any(_is_inside_sentence(row, start + place - first) for start in starts):
+            row.mark(place, remove=_STOP)
+            row.bind(first, first + 1)
+            return
+
+
+def _is_inside_sentence(row: Row, place: int) -> bool:
+    """Whether a word stands before this one, and a content word in lower case near it."""
+    nearby = row.words[max(place - 3, 0) : place + 4]
+    is_capitalized = row.words[place].has(Trait.CAPITALIZED)
+    return is_capitalized and row.is_word(place - 1) and any(one.is_content and one.text.islower() for one in nearby)

@@ -5,7 +5,7 @@ import torch
 
 from kp_transformers import KeyphraseGenerationPipeline, explain
 from kp_transformers.explanation.markup import Reason, render
-from kp_transformers.modeling.keyphrase.modeling import Attention
+from kp_transformers.modeling.base.modeling import Attention
 from kp_transformers.modeling.text.passage import Passage
 
 from ..tiny import DOCUMENTS, ENGLISH_1, TRAIN, space, texts

@@ -8,7 +8,7 @@ import pytest
 
 from kp_transformers import KeyphraseGenerationPipeline, train
 from kp_transformers.loading import load_model
-from kp_transformers.modeling.keyphrase.configuration import FORMAT_VERSION
+from kp_transformers.modeling.checkpoint.migrations import FORMAT_VERSION
 from kp_transformers.training.state import State
 
 HERE = Path(__file__).parent

@@ -8,7 +8,7 @@ from transformers import GenerationConfig, Seq2SeqTrainer, Seq2SeqTrainingArgume
 
 from kp_transformers import KeyphraseCollator, KeyphraseGenerationPipeline, KeyphraseMetric, UsageError
 from kp_transformers.loading import load_model
-from kp_transformers.modeling.keyphrase.tokenization import wrap_tokenizer
+from kp_transformers.modeling.inputs.tokenization import wrap_tokenizer
 
 from ..tiny import DOCUMENTS, keys, texts
 

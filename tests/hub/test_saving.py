@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModel
 from kp_transformers import UsageError, checkpoint, train
 from kp_transformers.hub.record import record_results
 from kp_transformers.loading import load_model
-from kp_transformers.modeling.keyphrase.card import BEGIN, END, build_card
+from kp_transformers.modeling.checkpoint.card import BEGIN, END, build_card
 
 from ..processes import python
 from ..tiny import DOCUMENTS, ROOT, SMALL_RNN, TRAIN, VALID, prepare

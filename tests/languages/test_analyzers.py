@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from kp_transformers import KeyphraseMetric
 from kp_transformers.evaluation.protocol import stems
-from kp_transformers.modeling.ranking.phrases import PhraseFinder
+from kp_transformers.lexicon.language_lists import learn_language_lists
+from kp_transformers.lexicon.word_lists import learn_word_lists
+from kp_transformers.modeling.ranking.diversity import PhraseFinder
+from kp_transformers.modeling.text.frozen import Multilingual1
 from kp_transformers.modeling.text.languages import LANGUAGES, STEMMERS, detect_language, language_code
-from kp_transformers.modeling.text.multilingual import Multilingual1
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
-from kp_transformers.training.language_lists import learn_language_lists
-from kp_transformers.training.word_lists import learn_word_lists
 
 from ..tiny import DOCUMENTS
 from .samples import PAPERS, TERMS

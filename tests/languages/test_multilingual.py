@@ -12,7 +12,7 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from kp_transformers import KeyphraseVectorizer, UsageError, explain, survey, train
 from kp_transformers.routing import load_pipeline
-from kp_transformers.training.piece_table import reduce_pieces
+from kp_transformers.training.word_vectors import reduce_pieces
 
 from ..pipeline.samples import SENSORS
 from ..processes import python

@@ -3,14 +3,13 @@
 import numpy as np
 import pytest
 
-from kp_transformers.modeling.inputs.window import Window
-from kp_transformers.modeling.ranking.confidence import RankedDocument
-from kp_transformers.modeling.ranking.scores import Ranking
+from kp_transformers.modeling.inputs.batch import Window
+from kp_transformers.modeling.ranking.diversity import Similarity
+from kp_transformers.modeling.ranking.search import RankedDocument, Ranking
 from kp_transformers.modeling.ranking.selection import Selection
-from kp_transformers.modeling.ranking.settings import DecodingSettings
-from kp_transformers.modeling.ranking.similarity import Similarity
-from kp_transformers.modeling.text.hashing import hash_words
+from kp_transformers.modeling.settings import DecodingSettings
 from kp_transformers.modeling.text.passage import Passage
+from kp_transformers.modeling.text.words import hash_words
 
 from ..tiny import ENGLISH_1, texts
 

@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 
 from kp_transformers.formats.file import File
 from kp_transformers.formats.text import Markdown
-from kp_transformers.modeling.text.english_2 import English2
-from kp_transformers.modeling.text.hashing import hash_words
+from kp_transformers.lexicon.word_lists import learn_word_lists
+from kp_transformers.modeling.text.frozen import English2
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
-from kp_transformers.modeling.text.words import Trait
-from kp_transformers.training.word_lists import learn_word_lists
+from kp_transformers.modeling.text.words import Trait, hash_words
 
 from ..tiny import DOCUMENTS, ENGLISH_1
 

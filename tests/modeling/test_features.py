@@ -3,9 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from kp_transformers.modeling.inputs.batch import Batch
-from kp_transformers.modeling.inputs.features import KeyFeatures, key_features, word_features
-from kp_transformers.modeling.inputs.window import Window
+from kp_transformers.modeling.inputs.batch import Batch, Window
+from kp_transformers.modeling.inputs.builder import KeyFeatures, key_features, word_features
 from kp_transformers.modeling.text.passage import Passage
 
 from ..tiny import DOCUMENTS, ENGLISH_1

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
-from kp_transformers.modeling.inputs.batch import Batch
-from kp_transformers.modeling.inputs.features import (
+from kp_transformers.lexicon.corpus import Corpus, extend_lexicon, new_lexicon
+from kp_transformers.modeling.inputs.batch import Batch, Window
+from kp_transformers.modeling.inputs.builder import (
     SPAN_FEATURES,
     WORD_FEATURES,
     key_features,
@@ -13,11 +14,9 @@ from kp_transformers.modeling.inputs.features import (
     word_features,
 )
 from kp_transformers.modeling.inputs.lexicon import Lexicon
-from kp_transformers.modeling.inputs.window import Window
-from kp_transformers.modeling.text.hashing import HashIndex, hash_phrases
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
-from kp_transformers.training.corpus import Corpus, extend_lexicon, new_lexicon
+from kp_transformers.modeling.text.words import HashIndex, hash_phrases
 
 from ..tiny import DOCUMENTS, ENGLISH_1, passage
 

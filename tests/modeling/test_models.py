@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer, GenerationConfig
 
 from kp_transformers import KeyphraseCollator, KeyphraseGenerationPipeline
 from kp_transformers.modeling.inputs.lexicon import NUMBER, UNKNOWN
-from kp_transformers.modeling.keyphrase.tokenization import wrap_tokenizer
+from kp_transformers.modeling.inputs.tokenization import wrap_tokenizer
 
 from ..tiny import DOCUMENTS, ENGLISH_1, build, keys, passage, prepare, texts
 

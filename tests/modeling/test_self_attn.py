@@ -7,12 +7,12 @@ import torch
 
 from kp_transformers import KeyphraseGenerationPipeline
 from kp_transformers.modeling.inputs.lexicon import START
-from kp_transformers.modeling.ranking.similarity import Similarity
+from kp_transformers.modeling.ranking.diversity import Similarity
 from kp_transformers.modeling.self_attn.layers import ChannelConvolution, sinusoids
 from kp_transformers.modeling.self_attn.losses import option_losses
-from kp_transformers.modeling.self_attn.reranker import relations
+from kp_transformers.modeling.self_attn.options import relations
 from kp_transformers.modeling.self_attn.search import best_sequence
-from kp_transformers.modeling.text.hashing import hash_words
+from kp_transformers.modeling.text.words import hash_words
 
 from ..tiny import DOCUMENTS, ENGLISH_1, TRANSFORMER_VARIANTS, build, keys, passage, prepare, rank, space, texts
 

@@ -2,11 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kp_transformers.modeling.text.boilerplate import blank_boilerplate
-from kp_transformers.modeling.text.hashing import hash_words
+from kp_transformers.modeling.text.frozen import blank_boilerplate
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
-from kp_transformers.modeling.text.words import Trait
+from kp_transformers.modeling.text.words import Trait, hash_words
 
 from ..tiny import ENGLISH_1
 

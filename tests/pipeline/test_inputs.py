@@ -13,7 +13,7 @@ from datasets import Dataset
 from kp_transformers.modeling.keyphrase.parallel import map_ahead
 from transformers.pipelines.pt_utils import KeyDataset
 
-from kp_transformers.modeling.text.documents import LONGEST_DOCUMENT
+from kp_transformers.modeling.documents import LONGEST_DOCUMENT
 
 from ..tiny import DOCUMENTS, keys
 from .samples import ABSTRACT, PAPER, RECIPE, SENSORS

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kp_transformers.evaluation.scores import repeat_rate
-from kp_transformers.modeling.text.stop_words import STOP_WORDS
+from kp_transformers.modeling.text.word_lists import STOP_WORDS
 
 from ..tiny import DOCUMENTS, keys, texts
 from .samples import DRUG, FOOTBALL, PAPER, RECIPE, SENSORS, WHALES

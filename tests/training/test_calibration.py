@@ -6,16 +6,15 @@ import numpy as np
 import pytest
 
 from kp_transformers import KeyphraseGenerationPipeline, UsageError
+from kp_transformers.calibration.network import fit_network
 from kp_transformers.evaluation.protocol import Protocol
 from kp_transformers.evaluation.scores import average, calibration_gaps
-from kp_transformers.modeling.inputs.window import Window
-from kp_transformers.modeling.ranking.confidence import ConfidenceNetwork
-from kp_transformers.modeling.ranking.evidence import gather_evidence
-from kp_transformers.modeling.ranking.scores import Ranking
-from kp_transformers.modeling.text.hashing import hash_words
+from kp_transformers.modeling.inputs.batch import Window
+from kp_transformers.modeling.ranking.confidence import ConfidenceNetwork, gather_evidence
+from kp_transformers.modeling.ranking.search import Ranking
 from kp_transformers.modeling.text.passage import Passage
+from kp_transformers.modeling.text.words import hash_words
 from kp_transformers.routing import load_pipeline
-from kp_transformers.training.confidence_fitting import fit_network
 
 from ..pipeline.samples import FOOTBALL, RECIPE
 from ..tiny import DOCUMENTS, ENGLISH_1, TRAIN

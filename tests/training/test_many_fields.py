@@ -8,7 +8,7 @@ import torch
 from datasets import Dataset
 
 from kp_transformers import load_documents
-from kp_transformers.training import counting
+from kp_transformers.lexicon import counting
 from kp_transformers.training.batches import Batches
 from kp_transformers.training.examples import Examples
 from kp_transformers.training.recipes import get_recipe

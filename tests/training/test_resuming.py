@@ -6,9 +6,9 @@ import torch
 from datasets import Dataset
 
 from kp_transformers import UsageError, load_documents, train
-from kp_transformers.training.holding_out import hold_out
 from kp_transformers.training.recipes import RECIPES
 from kp_transformers.training.state import STATE_FILE, State
+from kp_transformers.training.training_data import hold_out
 
 from ..tiny import DOCUMENTS, ROOT, SMALL_RNN, TRAIN, VALID
 

@@ -14,8 +14,8 @@ from datasets import Dataset
 from transformers import AutoModel, AutoTokenizer, Trainer, TrainingArguments
 
 from kp_transformers import KeyphraseCollator, KeyphraseGenerationPipeline, load_documents, train
+from kp_transformers.lexicon.corpus import Corpus
 from kp_transformers.training.batches import Batches
-from kp_transformers.training.corpus import Corpus
 from kp_transformers.training.examples import Examples
 from kp_transformers.training.recipes import RECIPES, get_recipe
 from kp_transformers.training.state import STATE_FILE, State

@@ -7,7 +7,7 @@ import rispy
 
 from kp_transformers import UsageError, explain, load_vocabulary, survey
 from kp_transformers.evaluation.scores import score_subjects
-from kp_transformers.modeling.text.documents import Document
+from kp_transformers.modeling.documents import Document
 from kp_transformers.vocabulary.matching import Matcher, find_labels
 from kp_transformers.vocabulary.reading import given_subjects
 

@@ -1,0 +1,1 @@
+"""Fitting a trained model's confidence and the defaults of its lists."""

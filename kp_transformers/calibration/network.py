@@ -1,0 +1,50 @@
+"""Fitting a network that turns columns of evidence into a chance."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from ..modeling.ranking.confidence import Columns, ConfidenceNetwork
+
+
+class Answered(NamedTuple):
+    """The evidence for some phrases, and whether each is right."""
+
+    columns: Columns
+    answers: np.ndarray
+
+    def only(self, kept: np.ndarray) -> "Answered":
+        return Answered({name: column[kept] for name, column in self.columns.items()}, self.answers[kept])
+
+    @classmethod
+    def join(cls, parts: Sequence["Answered"]) -> "Answered":
+        columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns}
+        return cls(columns, np.concatenate([part.answers for part in parts]))
+
+
+@torch.enable_grad()
+def fit_network(columns: Columns, answers: np.ndarray, units: int = 8) -> ConfidenceNetwork:
+    """Each weight has a standard normal prior, so a few documents leave the confidence near the score."""
+    values = np.array(list(columns.values()), float).T if len(answers) else np.zeros((1, len(columns)))
+    start = np.random.default_rng(0).normal(size=(len(columns) + 1, units)) / 2
+    network = ConfidenceNetwork(list(columns), values.min(0), values.max(0), start, np.zeros(len(start) + units))
+    inputs, offsets, targets, hidden, output = (
+        torch.tensor(array, dtype=torch.float32)
+        for array in (network.inputs(columns), columns["log_score"], answers, network.hidden, network.output)
+    )
+    optimizer = torch.optim.LBFGS(
+        [hidden.requires_grad_(), output.requires_grad_()], max_iter=200, line_search_fn="strong_wolfe"
+    )
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        logits = offsets + inputs @ output[: len(hidden)] + (inputs @ hidden).tanh() @ output[len(hidden) :]
+        total = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
+        total = total + (hidden.square().sum() + output.square().sum()) / 2
+        total.backward()
+        return total
+
+    optimizer.step(loss)
+    return network._replace(hidden=hidden.detach().double().numpy(), output=output.detach().double().numpy())

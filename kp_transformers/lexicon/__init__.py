@@ -1,0 +1,1 @@
+"""Counting a training set's phrases, and learning its word lists."""

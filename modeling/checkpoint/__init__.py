@@ -1,0 +1,1 @@
+"""Saving a model as a whole repository, and opening those of earlier releases."""
