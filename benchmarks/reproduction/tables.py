@@ -114,4 +114,4 @@ def _difference(differences: Sequence[float]) -> str:
     mean, low, high = estimate([differences])
     p_value = paired_p_value(differences)
     significance = "p < .001" if p_value < 0.001 else f"p = {share(p_value)}"
-    return f"{'+' * (mean >= 0)}{share(mean)} [{share(low)}, {share(high)}], {significance}"
+    return f"{'+' if mean >= 0 else ''}{share(mean)} [{share(low)}, {share(high)}], {significance}"

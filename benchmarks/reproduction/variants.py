@@ -16,42 +16,63 @@ _RNN_PAPERS = {
 _TRANSFORMERS = ("SelfAttnKP", "SelfAttnKP+spans", "SelfAttnKP+spans+encoder")
 VARIANTS = (*_RNN_PAPERS, *_TRANSFORMERS)
 _WITH_MEMORY = ("CorrRNN_C", "CorrRNN_R", "CorrRNN")
-_RNN_TRAINING = {"batch_size": 16, "decay_share": 0.4, "use_muon": False, "word_dropout": 0.05}
-_NO_REFINEMENTS = {"num_retrieved": 0, "num_rivals": 0, "binary_loss_share": 0.0, "word_loss_weight": 0.0}
-# The experiments train on computer science alone, so they do without what the shipped recipes have for many fields.
-_ONE_FIELD = {"analyzer": "english-1", "vocab_size": 24_000, "min_word_documents": 0, "hide_counts": 0.0}
-_ONE_FIELD |= {"max_per_field": None, "max_inventory": None, "sort_by": "characters", "calibrate": False}
+_MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+# A run of few steps needs smaller models, pretrained word vectors and a faster rate than the papers' own.
+_SHORT_RUN = {
+    "analyzer": "english-1",
+    "vocab_size": 24_000,
+    "embedding_size": 128,
+    "word_vectors": _MINILM,
+    "batch_size": 16,
+    "learning_rate": 1.5e-3,
+    "adam_beta2": 0.99,
+    "warmup_steps": 100,
+    "decay_share": 0.4,
+    "dropout": 0.0,
+    "word_dropout": 0.05,
+    "max_phrases": 30,
+    "phrase_order": "shuffled",
+    "hide_title": 0.2,
+    "lower_case": 0.15,
+}
+_SMALL_RNN = {
+    "hidden_size": 160,
+    "encoder_size": 96,
+    "attention_size": 64,
+    "output_vocab_size": 5000,
+    "max_grad_norm": 5.0,
+    "num_beams": 25,
+}
+_SMALL_TRANSFORMER = {"hidden_size": 128, "intermediate_size": 256, "num_decoder_layers": 1, "weight_decay": 0.01}
+_SMALL_WITH_SPANS = {
+    "num_convolution_layers": 2,
+    "num_encoder_layers": 1,
+    "num_phrase_vectors": 8000,
+    "ordered_phrases": False,
+}
 
 
 def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
-    """The papers' own recipes, or for a number of `steps` the shipped ones' sizes with the papers' switches."""
+    """A variant's paper recipe and its name. For a number of `steps` it is made smaller.
+
+    Nothing comes from the shipped recipes, so changing those changes no experiment.
+    """
+    settings: dict[str, Any] = {"diversity": 0.0, "diversity_ramp": 0}
     if variant in _RNN_PAPERS:
         name = _RNN_PAPERS[variant]
-        switches = {}
-        if steps:
-            name, switches = "corr-rnn", get_recipe(name).config | _ONE_FIELD | {"use_features": False}
-            switches |= _RNN_TRAINING | {"output_vocab_size": 5000}
         # Without coverage or review to carry over, a search phrase by phrase would only repeat the first one.
-        search = "sequential" if variant in _WITH_MEMORY else "single"
-        switches |= {"search": search, "num_beams": 25 if steps else 200, "known_absent_only": False}
+        settings |= {"search": "sequential" if variant in _WITH_MEMORY else "single", "num_beams": 200}
+        smaller = _SMALL_RNN
     else:
-        name = "self-attn" if steps else "self-attn-paper"
-        spans = "spans" in variant
-        switches = {"use_spans": spans, "use_features": spans, "search": "sequential", "num_beams": 4}
-        switches |= {"encoder": get_recipe("self-attn").encoder if "encoder" in variant else None, "encoder_layers": 1}
-        if steps:
-            switches |= _on_equal_terms() | _ONE_FIELD | {"num_phrase_vectors": 8000}
-        if not spans:
-            switches |= {"num_convolution_layers": 0, "num_encoder_layers": 2, "num_phrase_vectors": 10_000}
-            switches |= {"ordered_phrases": True}
-    length = {"max_steps": steps, "eval_every": steps} if steps else {}
-    unaided = {"diversity": 0.0, "diversity_ramp": 0, "min_evidence": 0.0, "term_prior": 0.0}
-    return name, get_recipe(name).override(**switches, **length, **unaided)
-
-
-def _on_equal_terms() -> dict[str, Any]:
-    """The Transformers are trained as the RNNs are, and without what only the shipped self-attn has."""
-    return _RNN_TRAINING | {"weight_decay": 0.01} | _NO_REFINEMENTS
+        name = "self-attn-paper"
+        has_spans = "spans" in variant
+        settings |= {"use_spans": has_spans, "use_features": has_spans, "search": "sequential", "num_beams": 4}
+        settings["encoder"] = _MINILM if "encoder" in variant else None
+        smaller = _SMALL_TRANSFORMER | _SMALL_WITH_SPANS if has_spans else _SMALL_TRANSFORMER
+    if steps:
+        settings |= _SHORT_RUN | smaller | {"max_steps": steps, "eval_every": steps}
+    return name, get_recipe(name).override(**settings)
 
 
 class System(NamedTuple):

@@ -30,10 +30,11 @@ def fit_network(columns: Columns, answers: np.ndarray, units: int = 8) -> Confid
     values = np.array(list(columns.values()), float).T if len(answers) else np.zeros((1, len(columns)))
     start = np.random.default_rng(0).normal(size=(len(columns) + 1, units)) / 2
     network = ConfidenceNetwork(list(columns), values.min(0), values.max(0), start, np.zeros(len(start) + units))
-    inputs, offsets, targets, hidden, output = (
-        torch.tensor(array, dtype=torch.float32)
-        for array in (network.inputs(columns), columns["log_score"], answers, network.hidden, network.output)
-    )
+    inputs = _tensor(network.inputs(columns))
+    offsets = _tensor(columns["log_score"])
+    targets = _tensor(answers)
+    hidden = _tensor(network.hidden)
+    output = _tensor(network.output)
     optimizer = torch.optim.LBFGS(
         [hidden.requires_grad_(), output.requires_grad_()], max_iter=200, line_search_fn="strong_wolfe"
     )
@@ -48,3 +49,7 @@ def fit_network(columns: Columns, answers: np.ndarray, units: int = 8) -> Confid
 
     optimizer.step(loss)
     return network._replace(hidden=hidden.detach().double().numpy(), output=output.detach().double().numpy())
+
+
+def _tensor(array: np.ndarray) -> torch.Tensor:
+    return torch.tensor(array, dtype=torch.float32)

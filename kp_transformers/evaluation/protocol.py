@@ -77,4 +77,6 @@ class Protocol:
             f"documents without gold of a kind {'score 0' if self.count_empty else 'are left out'}",
             f"alpha-nDCG (0.5) against the best order of {'the gold' if self.ideal == 'gold' else 'its own'} list",
         ]
-        return "; ".join(points + ["substrings of earlier predictions dropped"] * self.drop_substrings)
+        if self.drop_substrings:
+            points.append("substrings of earlier predictions dropped")
+        return "; ".join(points)

@@ -123,7 +123,8 @@ def _abbreviations(evidence: _Evidence, stop_words: frozenset[str]) -> frozenset
     final: Counter[str] = Counter()
     for (word, following), count in evidence.count(r" ([A-Za-z][a-z]{1,4})\.(?=[ ,]+(\w+)|\n)").items():
         dotted[word] += count
-        final[word] += count * (not following or (following.istitle() and following.lower() in stop_words))
+        if not following or (following.istitle() and following.lower() in stop_words):
+            final[word] += count
     return frozenset(
         word for word, count in dotted.items() if count >= max(6, evidence.words[word] / 2, 4 * final[word])
     )

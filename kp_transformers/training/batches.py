@@ -109,7 +109,8 @@ class Batches:
             title = title.lower().replace("-", " ")
             body = body.lower().replace("-", " ")
         if title and random.random() < self.recipe.hide_title:
-            title, body = "", title + random.choice([". ", ". ", " "]) + body
+            body = title + random.choice([". ", ". ", " "]) + body
+            title = ""
         return title, body
 
     def _draw(self, epoch: int) -> list[list[int]]:

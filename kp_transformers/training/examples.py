@@ -30,7 +30,8 @@ class Examples:
         table: list[tuple[int, int, int, int, int]] = []
         fields: dict[str | None, int] = {}
         single_word_lead: Counter[int] = Counter()  # by field: its labels of one word, less the longer ones
-        self.overlapping = self.unlabelled = 0
+        self.overlapping = 0
+        self.unlabelled = 0
         for row, original in enumerate(documents):
             document = _tidy(original)
             length = len(document["title"]) + len(document["abstract"])

@@ -115,7 +115,9 @@ class Loop:
         self.model.eval()
         total = torch.zeros((), device=self.accelerator.device)
         for share in self._load(self.validation, range(self.validation.per_epoch)):
-            total += self._losses(share).sum() * (share.weight > 0)
+            losses = self._losses(share)  # every process takes part, even with a stand-in
+            if share.weight:
+                total += losses.sum()
         loss = float(self.accelerator.reduce(total, "sum")) / len(self.validation.examples)
         if not math.isfinite(loss):
             raise FloatingPointError(f"The loss is {loss} at step {self.progress.step}. Lower learning_rate.")
@@ -128,8 +130,8 @@ class Loop:
             progress.bad_evaluations = 0
             if self.accelerator.is_main_process:
                 self.keep_best()
-        else:
-            progress.bad_evaluations += counts_against_patience
+        elif counts_against_patience:
+            progress.bad_evaluations += 1
 
     def _save(self) -> None:
         if self.accelerator.is_main_process:

@@ -73,7 +73,8 @@ def read_header(folder: Path) -> dict[str, Any]:
         with safetensors.safe_open(folder / STATE_FILE, framework="pt") as file:
             header = json.loads((file.metadata() or {})["header"])
     except (safetensors.SafetensorError, KeyError, json.JSONDecodeError) as error:
-        advice = f", where `start_from` can name {folder} for its best weights" * (folder / "config.json").exists()
+        has_weights = (folder / "config.json").exists()
+        advice = f", where `start_from` can name {folder} for its best weights" if has_weights else ""
         raise UsageError(f"{folder / STATE_FILE} is damaged ({error}). Choose a new output folder{advice}.") from error
     if header["version"] > STATE_VERSION:
         raise UsageError(f"{folder / STATE_FILE} was saved by a later release. Upgrade kp_transformers.")

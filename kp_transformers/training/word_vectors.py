@@ -78,7 +78,8 @@ def reduce_pieces(name: str, most: int, size: int) -> tuple[str, Tensor]:
     special = tokenizer["model"]["unk_id"] + 1
     by_use = sorted(range(special, len(pieces)), key=lambda row: (len(pieces[row][0]) > 1, -pieces[row][1]))
     rows = [*range(special), *sorted(by_use[: most - special])]
-    tokenizer["model"]["vocab"] = pieces = [pieces[row] for row in rows]
+    pieces = [pieces[row] for row in rows]
+    tokenizer["model"]["vocab"] = pieces
     tokenizer["added_tokens"] = [token for token in tokenizer["added_tokens"] if token["id"] < special]
 
     meanings = principal_components(AutoModel.from_pretrained(name).get_input_embeddings().weight.data[rows], size - 2)

@@ -13,7 +13,9 @@ from ..modeling.text.spans import Spans
 from .encoder import Encoder
 from .matching import LabelIndex, Matches, find_labels
 
-_BY_TEXT, _BY_TITLE, _BY_PHRASE = 30, 15, 3  # nearest subjects that become candidates
+_BY_TEXT = 30
+_BY_TITLE = 15
+_BY_PHRASE = 3  # nearest subjects that become candidates
 _TITLE_LENGTH = 150  # characters that stand in for a missing title
 _SAME_MEANING = 0.75  # the cosine from which a keyphrase's spans support its nearest subject
 
@@ -62,7 +64,9 @@ def best(values: np.ndarray, count: int) -> np.ndarray:
 
 def find_candidates(clues: Clues) -> np.ndarray:
     """Sorted subjects: by their labels in the text, and by the meaning of the text, its title and its keyphrases."""
-    text, title, phrases = clues.cosines[0], clues.cosines[1], clues.cosines[2:]
+    text = clues.cosines[0]
+    title = clues.cosines[1]
+    phrases = clues.cosines[2:]
     found = clues.matches.subjects, best(text, _BY_TEXT), best(title, _BY_TITLE), best(phrases, _BY_PHRASE).ravel()
     return np.unique(np.concatenate(found))
 
@@ -72,7 +76,8 @@ def describe(clues: Clues, candidates: np.ndarray, index: LabelIndex, is_qualifi
     columns: Columns = {"is_qualified": is_qualified[candidates]}
     for name, cosines in (("text", clues.cosines[0]), ("title", clues.cosines[1])):
         top = cosines[best(cosines, 200)]
-        columns[f"{name}_cosine"], columns[f"{name}_gap"] = cosines[candidates], top[0] - cosines[candidates]
+        columns[f"{name}_cosine"] = cosines[candidates]
+        columns[f"{name}_gap"] = top[0] - cosines[candidates]
         columns[f"{name}_rank"] = np.log1p(np.searchsorted(-top, -cosines[candidates]))
     sizes = {"text_length": len(clues.spans.passage), "vocabulary_size": clues.cosines.shape[1]}
     columns |= {name: np.full(len(candidates), np.log(size)) for name, size in sizes.items()}
@@ -80,7 +85,8 @@ def describe(clues: Clues, candidates: np.ndarray, index: LabelIndex, is_qualifi
 
 
 def _by_labels(clues: Clues, candidates: np.ndarray, index: LabelIndex) -> Columns:
-    passage, matches = clues.spans.passage, clues.matches
+    passage = clues.spans.passage
+    matches = clues.matches
     places = candidates.searchsorted(matches.subjects)
 
     def highest(values: np.ndarray) -> np.ndarray:
@@ -88,7 +94,8 @@ def _by_labels(clues: Clues, candidates: np.ndarray, index: LabelIndex) -> Colum
         np.maximum.at(column, places, values)
         return column
 
-    words, title_end = index.label_words[candidates], passage.title_length or _TITLE_LENGTH // 7
+    words = index.label_words[candidates]
+    title_end = passage.title_length or _TITLE_LENGTH // 7
     lengths = np.count_nonzero(words, axis=1).clip(min=1)
     in_title = matches.starts < title_end
     return {
@@ -115,15 +122,17 @@ def _by_phrases(clues: Clues, candidates: np.ndarray) -> Columns:
         "mean_phrase_cosine": (weights * cosines).sum(0) / max(weights.sum(), 1e-6),
         "near_phrases": np.sqrt((weights * cosines**4).sum(0)),
         "same_phrase": np.sqrt((weights * cosines**16).max(0, initial=0)),
-        "nearest_to_phrase": np.sqrt((weights * cosines**2 * is_nearest).max(0, initial=0)),
+        "nearest_to_phrase": np.sqrt(np.where(is_nearest, weights * cosines**2, 0).max(0, initial=0)),
     }
 
 
 def supporting_spans(clues: Clues, subject: int) -> list[list[int]]:
     """Where its labels stand, or else the keyphrases that mean much the same."""
-    matches, own = clues.matches, clues.matches.subjects == subject
+    matches = clues.matches
+    own = clues.matches.subjects == subject
     spans = list(map(clues.spans.passage.span, matches.starts[own].tolist(), matches.lengths[own].tolist()))
     if not spans:
         for phrase, cosines in zip(clues.phrases, clues.cosines[2:], strict=True):
-            spans += phrase["spans"] * bool(cosines[subject] >= _SAME_MEANING and cosines.argmax() == subject)
+            if cosines[subject] >= _SAME_MEANING and cosines.argmax() == subject:
+                spans += phrase["spans"]
     return sorted(spans)

@@ -30,13 +30,13 @@ def _in_order(
 ) -> Iterator[Assigned]:
     """`given` and `exclude` name a subject by its id or its preferred label."""
     unwanted = {name.casefold() for name in (*settings.exclude, *settings.given, *document.given)}
-    analyzer, least = finder.matcher.analyzer, max(settings.threshold, settings.min_confidence or 0)
+    analyzer = finder.matcher.analyzer
+    least = max(settings.threshold, settings.min_confidence or 0)
     for place in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= least)].tolist():
-        subject, chance = finder.subjects[candidates.subjects[place]], chances.item(place)
-        words, spans = (
-            analyzer.phrase_words(subject.label),
-            supporting_spans(candidates.clues, candidates.subjects[place]),
-        )
+        subject = finder.subjects[candidates.subjects[place]]
+        chance = chances.item(place)
+        words = analyzer.phrase_words(subject.label)
+        spans = supporting_spans(candidates.clues, candidates.subjects[place])
         if (
             unwanted.isdisjoint([subject.id.casefold(), subject.label.casefold()])
             and settings.allows_kind(is_present=bool(spans))

@@ -73,7 +73,8 @@ class Encoder:
                 longest = len(ids[waiting[-1]])
                 alike = len(waiting) - bisect.bisect_left(waiting, _ALIKE * longest, key=lambda row: len(ids[row]))
                 size = min(alike, _BATCH_TOKENS // max(longest, 1))
-                rows, waiting[-size:] = waiting[-size:], []
+                rows = waiting[-size:]
+                waiting[-size:] = []
                 batch = self.tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
                 mask = batch["attention_mask"][..., None]
                 means[rows] = (self.model(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)

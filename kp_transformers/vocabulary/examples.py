@@ -18,7 +18,9 @@ _TERMS = 2**20
 # The first six letters of a word serve as its stem in any language, and scripts without spaces give pairs.
 _TERM = regex.compile(r"(?=([\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]{2})).|\b(\w{2,6})")
 _READ = 5000  # characters of a document
-_NEIGHBOURS, _NEAREST, _REGRESSED = 30, 5, 100
+_NEIGHBOURS = 30
+_NEAREST = 5
+_REGRESSED = 100
 _PROPOSED = 25  # subjects that each kind of vote adds to the candidates
 _SOFTNESS = 10  # a neighbour whose cosine is lower by 0.1 has 1/e of the vote
 
@@ -72,12 +74,16 @@ class Examples:
         label_terms: sparse.csr_array,
         totals: np.ndarray | None = None,
     ) -> None:
-        self.counts, self.titles, self.assigned, self.label_terms = counts, titles.half().float(), assigned, label_terms
+        self.counts = counts
+        self.titles = titles.half().float()
+        self.assigned = assigned
+        self.label_terms = label_terms
         self._rarity = np.log((counts.shape[0] + 1) / (np.bincount(counts.indices, minlength=_TERMS) + 1), dtype="f")
         self._weighted = self._weigh(counts)
         self._by_term = self._weighted.T.tocsr()
         self._by_subject = assigned.T.tocsr()
-        self._uses, self._sizes = assigned.sum(axis=0), assigned.sum(axis=1)
+        self._uses = assigned.sum(axis=0)
+        self._sizes = assigned.sum(axis=1)
         if totals is None:
             totals = np.vstack([self._count_mentions(), (self._by_subject @ self._weighted).power(2).sum(axis=1)])
         self.totals = totals.astype(np.float32)
@@ -90,11 +96,13 @@ class Examples:
         by_words = (self._weigh(terms) @ self._by_term).toarray()[0]
         by_title = (self.titles @ clues.vectors[:2].mean(0)).numpy()
         by_labels = ((self.assigned @ chances) / np.sqrt(self._sizes * (chances @ chances) + 1e-9)).astype("f")
-        own_subjects, squares = None, self.totals[2]
+        own_subjects = None
+        squares = self.totals[2]
         if own is not None:
             own_subjects = self.assigned[[own]].toarray()[0]
             squares = squares - own_subjects * (2 * (self._by_subject @ by_words) - by_words[own])
-            by_words[own] = by_title[own] = by_labels[own] = 0
+            for cosines in (by_words, by_title, by_labels):
+                cosines[own] = 0
         by_all = by_words + by_title / 2 + by_labels / 4
         rows = best(by_all, _REGRESSED + 1)
         rows = rows[rows != own][:_REGRESSED]
@@ -113,15 +121,16 @@ class Examples:
         lacking = terms.copy()
         lacking.data = np.isin(terms.indices, votes.terms.indices, invert=True).astype("f")
         is_mentioned = (lacking.sum(axis=1) == 0) & (np.diff(terms.indptr) > 0)
-        counted = is_mentioned * (votes.own_subjects is not None)
-        mentioning, agreeing = self.totals[0, candidates] - counted, self.totals[1, candidates] - counted * own
+        counted = is_mentioned & (votes.own_subjects is not None)
+        mentioning = self.totals[0, candidates] - counted
+        agreeing = self.totals[1, candidates] - np.where(counted, own, 0)
         uses = self._uses[candidates] - own
         rate = np.log((agreeing.clip(min=0) + 0.2) / (mentioning.clip(min=0) + 2))
         return {name: column[candidates] for name, column in votes.by_subject.items()} | {
             "uses": np.log1p(uses),
             "is_used": uses > 0,
             "is_mentioned": is_mentioned,
-            "rate_if_mentioned": rate * is_mentioned,
+            "rate_if_mentioned": np.where(is_mentioned, rate, 0),
             "rate": rate,
             "uses_unmentioned": np.log((uses - agreeing).clip(min=0) + 0.5) - np.log1p(uses),
             "neighbours_labels_cosine": (label_vectors[candidates] @ votes.label_vector).numpy(),
@@ -136,7 +145,8 @@ class Examples:
 
     def _regress(self, rows: np.ndarray, by_words: np.ndarray, by_title: np.ndarray) -> np.ndarray:
         """A linear classifier for each subject, as ridge regression on the nearest examples. No weights are stored."""
-        terms, titles = self._weighted[rows], self.titles[rows]
+        terms = self._weighted[rows]
+        titles = self.titles[rows]
         used, columns = np.unique(terms.indices, return_inverse=True)
         terms = sparse.csr_array((terms.data, columns, terms.indptr), shape=(len(rows), len(used)))
         kernel = torch.from_numpy((terms @ terms.T).toarray()) + titles @ titles.T / 2 + torch.eye(len(rows))
@@ -146,12 +156,14 @@ class Examples:
 
     def _weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
         """TF-IDF, at unit length."""
-        weights, rows = (1 + np.log(counts.data)) * self._rarity[counts.indices], counts.tocoo(copy=False).row
+        weights = (1 + np.log(counts.data)) * self._rarity[counts.indices]
+        rows = counts.tocoo(copy=False).row
         lengths = np.sqrt(np.bincount(rows, weights**2)).astype("f") + 1e-9
         return sparse.csr_array((weights / lengths[rows], counts.indices, counts.indptr), shape=counts.shape)
 
     def _count_mentions(self) -> np.ndarray:
-        by_term, mentions = self.counts.T.tocsr().sign(), []
+        by_term = self.counts.T.tocsr().sign()
+        mentions = []
         for start in range(0, self.label_terms.shape[0], 1000):
             labels = self.label_terms[start : start + 1000].sign()
             shared = labels @ by_term
@@ -164,13 +176,16 @@ class Examples:
         for name in ("counts", "assigned", "label_terms"):
             matrix = getattr(self, name)
             arrays[f"{name}/values"] = matrix.data.astype(np.float16)
-            arrays[f"{name}/columns"], arrays[f"{name}/bounds"] = matrix.indices.astype(np.int32), matrix.indptr
+            arrays[f"{name}/columns"] = matrix.indices.astype(np.int32)
+            arrays[f"{name}/bounds"] = matrix.indptr
         return arrays
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Examples":
         def matrix(name: str, width: int) -> sparse.csr_array:
-            values, columns, bounds = (arrays[f"{name}/{part}"] for part in ("values", "columns", "bounds"))
+            values = arrays[f"{name}/{'values'}"]
+            columns = arrays[f"{name}/{'columns'}"]
+            bounds = arrays[f"{name}/{'bounds'}"]
             return sparse.csr_array((values.astype(np.float32), columns, bounds), shape=(len(bounds) - 1, width))
 
         assigned = matrix("assigned", arrays["totals"].shape[1])

@@ -31,7 +31,8 @@ _MOST_RANKED = 3000  # documents on which the ranker is fitted; all of them vote
 def labelled_documents(rows: Iterable[Mapping[str, Any]], finder: SubjectFinder) -> list[Labelled]:
     """A subject is named by its id, or else by its preferred label."""
     numbers = {subject.label: number for number, subject in enumerate(finder.subjects)} | finder.numbers
-    labelled, unknown = [], Counter[str]()
+    labelled = []
+    unknown = Counter[str]()
     for row in rows:
         names = read_document(row, choose_columns(list(row), {}), ";")["subjects"] or ()
         unknown.update(name for name in names if name not in numbers)
@@ -65,7 +66,9 @@ def fit(
     label_terms = count_terms(next(wordings(subject.label)) for subject in finder.subjects)
     examples = Examples(count_terms(map(with_title_twice, documents)), titles, assigned, label_terms)
 
-    rows, columns, answers = rows[:: -(-len(rows) // _MOST_RANKED)], [], []
+    rows = rows[:: -(-len(rows) // _MOST_RANKED)]
+    columns = []
+    answers = []
     for start in tqdm(range(0, len(rows), CHUNK_SIZE), "Fitting", unit_scale=CHUNK_SIZE, disable=None, leave=False):
         chunk = [documents[row] for row in rows[start : start + CHUNK_SIZE]]
         phrases = tagger.clues_for_subjects(chunk, tagger.settings())

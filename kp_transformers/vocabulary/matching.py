@@ -74,16 +74,20 @@ class Matcher:
 
 def find_labels(index: LabelIndex, spans: Spans) -> Matches:
     rows, starts = np.nonzero(spans.whole)
-    first, last = (index.hashes.searchsorted(spans.terms[rows, starts], side) for side in ("left", "right"))
+    first = index.hashes.searchsorted(spans.terms[rows, starts], "left")
+    last = index.hashes.searchsorted(spans.terms[rows, starts], "right")
     sizes = last - first
     entries = np.repeat(first - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
-    starts, lengths, namesakes = (np.repeat(column, sizes) for column in (starts, rows + 1, sizes))
+    starts = np.repeat(starts, sizes)
+    lengths = np.repeat(rows + 1, sizes)
+    namesakes = np.repeat(sizes, sizes)
     has_capitals = spans.passage.traits[Trait.INNER_CAPITAL] | spans.passage.traits[Trait.HAS_DIGIT]
     kept = ~index.is_acronym[entries] | has_capitals[starts] | (lengths > 1)
     entries, starts, lengths, namesakes = (column[kept] for column in (entries, starts, lengths, namesakes))
 
     # The furthest end of the labels that start before each word, and of those that start at it.
-    ends, reach = starts + lengths, np.zeros(len(spans.passage) + 1, int)
+    ends = starts + lengths
+    reach = np.zeros(len(spans.passage) + 1, int)
     np.maximum.at(reach, starts + 1, ends)
     is_inside = (np.maximum.accumulate(reach)[starts] >= ends) | (reach[starts + 1] > ends)
     return Matches(index.subjects[entries], starts, lengths, index.is_preferred[entries], namesakes, is_inside)

@@ -49,7 +49,10 @@ class SubjectFinder:
     def __init__(
         self, subjects: Sequence[Subject], matcher: Matcher, index: LabelIndex, encoder: Encoder, vectors: torch.Tensor
     ) -> None:
-        self.subjects, self.matcher, self.index, self.encoder = subjects, matcher, index, encoder
+        self.subjects = subjects
+        self.matcher = matcher
+        self.index = index
+        self.encoder = encoder
         self.vectors = vectors.float()
         self.numbers = {subject.id: number for number, subject in enumerate(subjects)}
         self._is_qualified = np.array(
@@ -77,12 +80,12 @@ class SubjectFinder:
         self, document: Document, clues: Clues, ranker: ConfidenceNetwork, examples: Examples, own: int | None = None
     ) -> Candidates:
         """The fitted ranker corrects the chances that `ranker` gives without examples."""
-        first, chances = self.candidates(clues), np.zeros(len(self.subjects), np.float32)
+        first = self.candidates(clues)
+        chances = np.zeros(len(self.subjects), np.float32)
         chances[first.subjects] = ranker(first.columns)
         votes = examples.vote(document, clues, chances, self.vectors, own)
         subjects, columns, _ = self.candidates(clues, np.union1d(first.subjects, votes.proposals()))
         columns["log_score"] = np.log(ranker(columns))
-        columns["broader_chance"], columns["narrower_chance"] = (
-            np.sqrt(links @ chances)[subjects] for links in (self._broader, self._broader.T)
-        )
+        columns["broader_chance"] = np.sqrt(self._broader @ chances)[subjects]
+        columns["narrower_chance"] = np.sqrt(self._broader.T @ chances)[subjects]
         return Candidates(subjects, columns | examples.describe(votes, subjects, self.vectors), clues)

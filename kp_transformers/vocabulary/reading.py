@@ -19,7 +19,8 @@ from .skos import rdf_format, read_skos
 from .subjects import Subject
 
 logger = logging.getLogger(__name__)
-_IDS, _LABELS = ("id", "uri"), ("label", "preflabel", "preferred label")
+_IDS = ("id", "uri")
+_LABELS = ("label", "preflabel", "preferred label")
 _TABLES = (".xlsx", ".xls", ".parquet", ".jsonl", ".json")
 _HEADER_LINES = 12
 _SHOWN = 5
@@ -47,7 +48,8 @@ def given_subjects(items: Iterable[Any]) -> list[Subject]:
 def checked(subjects: Iterable[Subject], name: str) -> list[Subject]:
     """Those without a label are left out, and later labels of one id become its synonyms. Both are reported."""
     by_id: dict[str, Subject] = {}
-    empty, again = [], []
+    empty = []
+    again = []
     for subject in subjects:
         if not any(map(str.isalnum, subject.label)):
             empty.append(subject.id or subject.label)
@@ -67,7 +69,7 @@ def checked(subjects: Iterable[Subject], name: str) -> list[Subject]:
 
 def _report(name: str, problem: str, cases: Sequence[str]) -> None:
     if cases:
-        shown = ", ".join(map(repr, cases[:_SHOWN])) + ", ..." * (len(cases) > _SHOWN)
+        shown = ", ".join(map(repr, cases[:_SHOWN])) + (", ..." if len(cases) > _SHOWN else "")
         logger.warning("In %s, %d %s: %s", name, len(cases), problem, shown)
 
 
@@ -104,7 +106,8 @@ def _subject(values: Mapping[str, Any], label_column: str) -> Subject:
     def cell(*names: str, separator: str = "|") -> tuple[str, ...]:
         return tuple(split_labels(values.get(_first_column(names, list(values)) or ""), separator))
 
-    label, identifier = ("".join(cell(*names, separator="\0")) for names in ([label_column], _IDS))
+    label = "".join(cell(*[label_column], separator="\x00"))
+    identifier = "".join(cell(*_IDS, separator="\x00"))
     return Subject(_bare(identifier) or label, label, cell("synonyms", "altlabel"), tuple(map(_bare, cell("broader"))))
 
 

@@ -56,8 +56,10 @@ class Vocabulary:
     """Subjects to tag with. `subjects` lists them, each with `id`, `label`, `synonyms` and `broader`."""
 
     def __init__(self, finder: SubjectFinder, ranker: ConfidenceNetwork) -> None:
-        self.finder, self.ranker = finder, ranker
-        self.subjects, self.language = finder.subjects, finder.matcher.language
+        self.finder = finder
+        self.ranker = ranker
+        self.subjects = finder.subjects
+        self.language = finder.matcher.language
         self.fitted: tuple[Examples, ConfidenceNetwork] | None = None
         self._has_warned = False
 
@@ -105,7 +107,9 @@ class Vocabulary:
 
     def save(self, folder: Name) -> None:
         """`load_vocabulary(folder)` then encodes and fits nothing again."""
-        folder, finder, encoder = Path(folder), self.finder, self.finder.encoder
+        folder = Path(folder)
+        finder = self.finder
+        encoder = self.finder.encoder
         folder.mkdir(parents=True, exist_ok=True)
         is_local = os.path.isdir(encoder.name)
         if is_local and Path(encoder.name).resolve() != (folder / storage.ENCODER_FOLDER).resolve():
@@ -172,7 +176,8 @@ def load_vocabulary(
 
 
 def new_vocabulary(subjects: list[Subject], language: str, encoder: Encoder, ranker: ConfidenceNetwork) -> Vocabulary:
-    matcher, vectors = Matcher(language), encoder.labels([subject.label for subject in subjects])
+    matcher = Matcher(language)
+    vectors = encoder.labels([subject.label for subject in subjects])
     return Vocabulary(SubjectFinder(subjects, matcher, matcher.index(subjects), encoder, vectors), ranker)
 
 
@@ -194,7 +199,8 @@ def _load_saved(folder: Path, language: str | None, encoder: Name | None) -> Voc
             f"{folder} was saved with labels in {facts['language']!r}, not in the `language` {language!r}."
         )
     subjects = [Subject(name, label, tuple(synonyms), tuple(up)) for name, label, synonyms, up in facts["subjects"]]
-    matcher, vectors = Matcher(facts["language"]), torch.from_numpy(arrays["labels"]["vectors"])
+    matcher = Matcher(facts["language"])
+    vectors = torch.from_numpy(arrays["labels"]["vectors"])
     loaded = Encoder(str(encoder or facts["encoder"] or folder / storage.ENCODER_FOLDER))
     first = loaded([subjects[0].label])[0]
     if first.shape != vectors[0].shape or first.dist(vectors[0].float()) > 0.1:

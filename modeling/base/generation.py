@@ -43,7 +43,9 @@ def generate(
 ) -> Tensor | KeyphraseGenerationOutput:
     is_for_trainer = "labels" in given and "synced_gpus" in given  # as only Seq2SeqTrainer calls it
     arguments = _merge_arguments(model.generation_config, config, given)
-    count, wants_scores, pad_id = (arguments.pop(name, None) for name in _OF_THE_OUTPUT)
+    count = arguments.pop("num_return_sequences", None)
+    wants_scores = arguments.pop("return_dict_in_generate", None)
+    pad_id = arguments.pop("pad_token_id", None)
     if count is not None and (type(count) is not int or count < 1):
         raise UsageError(f"`num_return_sequences` must be a positive integer, not {count!r}.")
     rows_wanted = count or (USUAL_COUNT if is_for_trainer else 1)

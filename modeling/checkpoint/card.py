@@ -16,6 +16,7 @@ from ..text.languages import ENGLISH, LANGUAGES
 TASK = "keyphrase-generation"
 BEGIN = "<!-- Saving the model rewrites this card from here. Your own text is kept above it and below it. -->"
 END = "<!-- The rewritten part ends here. -->"
+_MULTILINGUAL_LIBRARIES = 'snowballstemmer "PyStemmer>=3.1" "py3langid>=0.4" "simplemma>=2" icu4py mecab-ko'
 _RECORD = "`kp-transformers evaluate FILE... --model FOLDER --record`"
 _DESCRIPTIONS = {
     "corr-rnn": (
@@ -50,7 +51,7 @@ tag = pipeline("keyphrase-generation", model="{repository}", trust_remote_code=T
 tag({{"title": "Focused crawling", "abstract": "A web crawler that follows only links to relevant pages."}}, top_k=5)
 ```
 
-This needs `pip install "transformers>=5.17" torch {libraries}`.
+This needs `pip install "transformers>=5.17" "torch>=2.6" "numpy>=2" {libraries}`.
 With the `kp_transformers` package installed, `import kp_transformers` first and leave out `trust_remote_code`.
 
 ## Results
@@ -109,7 +110,7 @@ def build_card(config: PreTrainedConfig, repository: str) -> ModelCard:
         "description": _DESCRIPTIONS[config.model_type],
         "document": f"a document in any of {len(LANGUAGES)} languages" if is_multilingual else "an English document",
         "languages": ", ".join(LANGUAGES) if is_multilingual else "English",
-        "libraries": "snowballstemmer" + " PyStemmer py3langid icu4py mecab-ko" * is_multilingual,
+        "libraries": _MULTILINGUAL_LIBRARIES if is_multilingual else "snowballstemmer",
         "results": _table(record),
         "training": _training(record),
         "confidence": "" if getattr(config, "calibration", None) is None else _CONFIDENCE,
@@ -165,9 +166,9 @@ def _training(record: dict[str, Any]) -> str:
     origin = f", starting from `{record['start_from']}`," if record.get("start_from") else ""
     settings = record["settings"]
     credit = record.get("credit") or "The sources and terms of the training data were not given (`train --credit`)."
-    further = " It was then trained further by other means, on data that is not recorded." * (
-        "trained_further" in record
-    )
+    further = " It was then trained further by other means, on data that is not recorded."
+    if "trained_further" not in record:
+        further = ""
     return (
         f"The recipe `{record['recipe']}`{origin} ran with seed {settings['seed']} for {record['steps']:,} steps on "
         f"{record['documents']:,} documents.{further}\n\n{credit}\n\n<details><summary>All settings</summary>\n\n"
@@ -201,8 +202,9 @@ def merge_cards(card: ModelCard, earlier: ModelCard) -> ModelCard:
     text = "" if _is_blank(earlier) else earlier.text.replace("\r\n", "\n")
     before, after = [*_OURS.split(text, maxsplit=1), ""][:2]
     own_before, ours, own_after = re.split(f"({_OURS.pattern})", card.text, maxsplit=1, flags=re.DOTALL)
-    parts = [before, *[own_before] * (own_before.strip() not in text), ours]
-    parts += [*[own_after] * (own_after.strip() not in text), after]
+    own_before = "" if own_before.strip() in text else own_before
+    own_after = "" if own_after.strip() in text else own_after
+    parts = [before, own_before, ours, own_after, after]
     body = "\n\n".join(part.strip("\n") for part in parts if part.strip())
     return ModelCard(f"---\n{_merge_metadata(card.data, earlier.data).to_yaml()}\n---\n\n{body}\n")
 

@@ -27,7 +27,9 @@ class Source(NamedTuple):
 
     def part(self, rows: slice, words: int) -> "Source":
         """Some of the documents, none of which is longer than `words`."""
-        states, attention_keys, copy_keys = (tensor[rows, :words] for tensor in self[:3])
+        states = self.states[rows, :words]
+        attention_keys = self.attention_keys[rows, :words]
+        copy_keys = self.copy_keys[rows, :words]
         padding = self.padding[rows, :, :words]
         tokens = self.tokens[rows, :words]
         return Source(states, attention_keys, copy_keys, padding, tokens, self.initial[rows])
@@ -88,7 +90,7 @@ class CorrRNNDecoder(nn.Module):
         self.config = config
         source_size = 2 * config.encoder_size
         size = config.hidden_size
-        input_size = config.embedding_size + source_size + size * config.use_review
+        input_size = config.embedding_size + source_size + (size if config.use_review else 0)
         self.bridge = nn.Linear(source_size, size)
         self.attention = AdditiveAttention(source_size, size, config.attention_size, bias=True)
         if config.use_coverage:
@@ -119,8 +121,8 @@ class CorrRNNDecoder(nn.Module):
         contexts = [attention @ source.states]
         review = attention[..., :0]
         if self.config.use_review:
-            # Multiplying by `filled` gives an empty memory a zero context.
-            review = self.review(memory.keys, state).masked_fill(~memory.filled, MASKED).softmax(-1) * memory.filled
+            review = self.review(memory.keys, state).masked_fill(~memory.filled, MASKED).softmax(-1)
+            review = review.where(memory.filled, 0)  # an empty memory gives a zero context
             contexts.append((review[..., None] * memory.states).sum(2))
         state = self.cell(torch.cat([previous, *contexts], dim=-1), state)
 
@@ -150,7 +152,7 @@ class CorrRNNDecoder(nn.Module):
             real = ids[: len(state)] != PAD
             restart = ids[: len(state)] == START
             if self.config.restart_coverage:
-                memory = memory._replace(coverage=memory.coverage * ~restart)
+                memory = memory._replace(coverage=memory.coverage.masked_fill(restart, 0))
             step = self(source, vectors[: len(state)], torch.where(restart, source.initial, state), memory)
             step.memory.filled[..., -1:] &= real
             coverage = torch.where(real, step.memory.coverage, memory.coverage)

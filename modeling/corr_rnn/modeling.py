@@ -48,7 +48,7 @@ class CorrRNNForKeyphraseGeneration(KeyphraseModel):
     def __init__(self, config: CorrRNNConfig) -> None:
         super().__init__(config)
         self.encoder = BidirectionalGRU(
-            config.embedding_size + WORD_FEATURES * config.use_features, config.encoder_size
+            config.embedding_size + (WORD_FEATURES if config.use_features else 0), config.encoder_size
         )
         self.decoder = CorrRNNDecoder(config)
         self.dropout = nn.Dropout(config.dropout)

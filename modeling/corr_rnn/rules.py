@@ -47,7 +47,7 @@ class Rules:
         if not self.edges:
             return self.is_word[:, None]
         prefixes, tokens = self.edges[length]
-        following = tokens[:, None] * (prefixes[:, None] == hashes[..., None])
+        following = tokens[:, None].where(prefixes[:, None] == hashes[..., None], 0)
         allowed = self.is_word.new_zeros(*hashes.shape, self.is_word.shape[1]).scatter_(-1, following, True)
         return allowed & self.is_word[:, None]
 

@@ -49,7 +49,8 @@ class Search:
 
     def sequence(self, num_beams: int, length: int) -> Found:
         """Search, commit the best new phrase, and search again; then add the runners-up of the first search."""
-        first = found = self.single(num_beams, keep=2 * num_beams)
+        first = self.single(num_beams, keep=2 * num_beams)
+        found = first
         chosen = found.best(1)
         for _ in range(length - 1):
             tokens = found.tokens[:, 0]
@@ -82,17 +83,18 @@ class Search:
                 may_end = rules.may_end(beams.hashes, beams.tokens[..., :length])
                 if taken is not None:
                     may_end &= (beams.hashes[..., None] != taken[:, None]).all(-1)
-                found = found.then(beams._replace(probabilities=extended[..., END] * may_end)).best(keep)
+                found = found.then(beams._replace(probabilities=extended[..., END].where(may_end, 0))).best(keep)
             if length == LONGEST_PHRASE:
                 break
 
-            extended *= rules.may_follow(beams.hashes, length)
+            extended.masked_fill_(~rules.may_follow(beams.hashes, length), 0)
             probabilities, places = extended.flatten(1).topk(min(_OVERDRAW * num_beams, extended[0].numel()))
             parents = places // extended.shape[-1]
             tokens = places % extended.shape[-1]
             hashes = extend_hash(beams.hashes[rows, parents], rules.token_hashes[rows, tokens])
             # Probabilities only fall, so a beam below the last phrase that is kept cannot win.
-            probabilities *= (probabilities > found.probabilities[:, -1:]) & rules.may_lead_somewhere(hashes)
+            may_win = (probabilities > found.probabilities[:, -1:]) & rules.may_lead_somewhere(hashes)
+            probabilities = probabilities.where(may_win, 0)
             width = min(int((probabilities > 0).sum(1).max()), num_beams)
             if not width:
                 break

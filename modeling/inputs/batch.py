@@ -53,7 +53,7 @@ class Window:
     @functools.cached_property
     def frequencies(self) -> np.ndarray:
         """[keys]: how often each stands in the passage."""
-        return np.bincount(self.spans.key_of.ravel(), minlength=len(self.spans.keys)) * (self.spans.keys != 0)
+        return _count_keys(self.spans.key_of, self.spans.keys)
 
     @functools.cached_property
     def unfamiliarity(self) -> float:
@@ -87,7 +87,7 @@ class Batch:
         self.keys = self.join_keys(window.spans.keys for window in windows)
         self.counts = self.join_keys(window.counts for window in windows)
         self.key_of = self.join(one.spans.key_of + first for one, first in zip(windows, self.key_starts, strict=True))
-        self.frequencies = np.bincount(self.key_of.ravel(), minlength=len(self.keys)) * (self.keys != 0)
+        self.frequencies = _count_keys(self.key_of, self.keys)
 
     def join(self, arrays: Iterable[np.ndarray]) -> np.ndarray:
         parts = list(arrays)
@@ -143,6 +143,11 @@ class Batch:
         padded = np.full((len(sizes), max(sizes.max(), 1), *values.shape[1:]), padding, values.dtype)
         padded[np.arange(padded.shape[1]) < sizes[:, None]] = values
         return torch.from_numpy(padded)
+
+
+def _count_keys(key_of: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Key 0, of the cells that are no run, does not count."""
+    return np.where(keys != 0, np.bincount(key_of.ravel(), minlength=len(keys)), 0)
 
 
 def pad(arrays: Sequence[np.ndarray], value: int = 0) -> torch.Tensor:

@@ -93,7 +93,9 @@ def key_features(batch: Batch, keys: np.ndarray | slice = _ALL) -> np.ndarray:
         acronym_frequency=np.log1p(acronyms),
         expansion_frequency=np.log1p(expansions),
     )
-    return np.ascontiguousarray((np.array(columns, np.float32) * (batch.keys[keys] != 0)).T)
+    features = np.ascontiguousarray(np.array(columns, np.float32).T)
+    features[batch.keys[keys] == 0] = 0
+    return features
 
 
 def _acronym_frequencies(batch: Batch) -> np.ndarray:
@@ -111,7 +113,7 @@ def _acronym_frequencies(batch: Batch) -> np.ndarray:
 def word_features(batch: Batch, by_key: np.ndarray) -> np.ndarray:
     """[places, WORD_FEATURES]: of the word, of the pairs that it is in, and of the best spans around it."""
     strengths = by_key[:, _STRENGTH].T.take(batch.key_of[1:], axis=1)
-    here = strengths * batch.candidates[1:]
+    here = np.where(batch.candidates[1:], strengths, 0)
     ending_here = np.stack([shifted(here[:, row], -row - 1) for row in range(LONGEST_PHRASE - 1)], 1)
     opening = here.max(1)
     closing = ending_here.max(1)
@@ -141,7 +143,8 @@ def span_features(batch: Batch, by_key: np.ndarray, rows: np.ndarray, starts: np
     empty = np.zeros_like(batch.key_of[:1])
     bordered = np.concatenate([empty, batch.key_of, empty])
     neighbours = [bordered[rows + longer + 1, starts + move] for longer, move in _NEIGHBOURS]
-    frequency, continued, preceded, prefix, suffix = (batch.frequencies[keys] for keys in (own, *neighbours))
+    frequency = batch.frequencies[own]
+    continued, preceded, prefix, suffix = batch.frequencies[neighbours]
     capitals = batch.traits[Trait.CAPITALIZED].cumsum()
     columns = SpanFeatures(
         share_continued=continued / frequency,

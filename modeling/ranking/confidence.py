@@ -90,7 +90,7 @@ def _best_relatives(batch: Batch, keys: np.ndarray, scores: np.ndarray) -> Colum
 
 def _style(batch: Batch, grammar: Grammar) -> Columns:
     """[windows]: what tells news from a question or a paper, whose labels differ in kind."""
-    shares = np.add.reduceat(grammar.classes * batch.is_word, batch.starts, axis=1) / batch.sizes
+    shares = np.add.reduceat(np.where(batch.is_word, grammar.classes, 0), batch.starts, axis=1) / batch.sizes
     return {f"{kind.name.lower()}_share": np.sqrt(shares[kind]) for kind in _TELLING_CLASSES}
 
 
@@ -118,8 +118,8 @@ def _as_noun_phrase(batch: Batch, grammar: Grammar, keys: np.ndarray) -> Columns
     by_occurrence = {
         "as_term": is_term,
         "in_one_piece": np.exp(linked[ends] - linked[starts]),
-        "cut_before": grammar.attached[starts] * batch.continues_term[starts - 1],
-        "cut_after": grammar.attached[ends + 1] * batch.continues_term[ends + 1],
+        "cut_before": np.where(batch.continues_term[starts - 1], grammar.attached[starts], 0),
+        "cut_after": np.where(batch.continues_term[ends + 1], grammar.attached[ends + 1], 0),
         "opens_with_adjective": classes[WordClass.ADJECTIVE, starts],
         "opens_with_gerund": classes[WordClass.GERUND, starts],
         "ends_in_name": classes[WordClass.NAME, ends],
@@ -141,7 +141,7 @@ def _near_text(
     lexicon = batch.lexicon
     entries = lexicon.phrase_ids(hashes)
     listed = lexicon.phrase_words.take(entries, axis=0)
-    words = lexicon.word_hashes[listed] * (listed != PAD)
+    words = np.where(listed != PAD, lexicon.word_hashes[listed], 0)
     for row in np.flatnonzero(entries < 0):
         spelled = lexicon.analyzer.phrase_words(rankings[owners[row]].spell(hashes[row]))[:LONGEST_PHRASE]
         words[row] = [word.hash for word in spelled] + [0] * (LONGEST_PHRASE - len(spelled))
@@ -158,7 +158,7 @@ def _near_text(
         "share_in_text": in_text.sum(1) / lengths,
         "mean_cosine": nearest.sum(1) / lengths,
         "least_cosine": np.where(is_word, nearest, 1).min(1),
-        "keyphrase_count": np.log1p(lexicon.phrase_counts[entries] * (entries >= 0)),
+        "keyphrase_count": np.log1p(np.where(entries >= 0, lexicon.phrase_counts[entries], 0)),
         "is_inherited": lexicon.is_inherited(hashes),
     }
 

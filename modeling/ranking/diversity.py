@@ -33,7 +33,8 @@ class Similarity:
         """[hashes, size] unit vectors, and zeros for unknown words."""
         ids = self.lexicon.word_ids(hashes)
         vectors = self.table.take(ids, axis=0)
-        vectors *= ((ids != UNKNOWN) / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-18))[:, None]
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-18)[:, None]
+        vectors[ids == UNKNOWN] = 0
         return vectors
 
     def phrase_vector(self, words: Sequence[Word]) -> np.ndarray:

@@ -57,13 +57,13 @@ class GrammarTagger(nn.Module):
 
     def forward(self, clues: Tensor) -> Tensor:
         """[words, len(WordClass) + 1] logits, of which the last is for `attached`, from `spelling_clues`."""
-        is_word = clues[:, :1] != 0
+        gaps = torch.nonzero(clues[:, 0] == 0)[:, 0]  # kept at zero, so that no text sees the next
         rows = nn.functional.embedding(clues % len(self.table), self.table)
-        states = nn.functional.linear(rows.flatten(1), self.projection) * is_word
+        states = nn.functional.linear(rows.flatten(1), self.projection).index_fill(0, gaps, 0)
         for weight, bias in zip(self.layers, self.biases, strict=True):
             padded = nn.functional.pad(states, (0, 0, 1, 1))
             with_neighbours = torch.cat([padded[:-2], states, padded[2:]], dim=1)
-            states = (states + nn.functional.linear(with_neighbours, weight, bias).relu()) * is_word
+            states = (states + nn.functional.linear(with_neighbours, weight, bias).relu()).index_fill(0, gaps, 0)
         return nn.functional.linear(states, self.output)
 
     @torch.no_grad()

@@ -100,7 +100,7 @@ class SearchSpace:
         rows, starts = self._present_cells
         columns = np.arange(LONGEST_PHRASE)
         hashes = self.window.passage.hashes.take(starts[:, None] + columns, mode="clip")
-        return hashes * (columns <= rows[:, None])
+        return np.where(columns <= rows[:, None], hashes, 0)
 
     @functools.cached_property
     def not_absent(self) -> np.ndarray:

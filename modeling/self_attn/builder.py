@@ -52,7 +52,8 @@ class SelfAttnKPInputBuilder(InputBuilder):
         columns = np.arange(LONGEST_PHRASE)
         if self.config.distinct_unknown_words:
             word_ids = np.where(word_ids == UNKNOWN, -batch.key_of[0], word_ids)
-        word_ids = word_ids.take(starts[firsts, None] + columns, mode="clip") * (columns <= rows[firsts, None])
+        word_ids = word_ids.take(starts[firsts, None] + columns, mode="clip")
+        word_ids[columns > rows[firsts, None]] = PAD
         entries = self.lexicon.phrase_ids(batch.keys)
         is_hidden = batch.join_keys(window.hidden for window in batch.windows)
         parts = self.inventory.parts.find(batch.keys[batch.key_of[:2].T], missing=PAD)

@@ -40,4 +40,4 @@ def word_losses(logits: Tensor, inputs: Tensors) -> Tensor:
 
 
 def _mean_loss(log_probabilities: Tensor, counted: Tensor) -> Tensor:
-    return -(log_probabilities * counted).flatten(1).sum(1) / counted.flatten(1).sum(1).clamp(min=1)
+    return -log_probabilities.where(counted, 0).flatten(1).sum(1) / counted.flatten(1).sum(1).clamp(min=1)

@@ -148,8 +148,9 @@ class SelfAttnKPForGeneration(KeyphraseModel):
             return Encoded(states, contexts, options, options.hashes.shape[1], None)
 
         query = self.decode(contexts, torch.full_like(inputs["word_ids"][:, :1, None], START))[:, 0]
-        vectors = self.word_vectors.weight, self.phrase_vectors.weight
-        scorer = self.inventory_options.scorer(self.builder.inventory, inputs, query, states, words, vectors)
+        scorer = self.inventory_options.scorer(
+            self.builder.inventory, inputs, query, states, words, self.word_vectors.weight, self.phrase_vectors.weight
+        )
         pool = scorer.retrieve(self.config.num_retrieved) if self.config.num_retrieved else scorer.everything()
         logits = scorer.score(pool) if self.config.num_retrieved else scorer.score_all()
         normaliser = logits.logsumexp(-1, keepdim=True).clamp(min=MASKED / 4)  # so that what is masked stays so

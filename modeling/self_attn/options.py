@@ -120,14 +120,16 @@ class InventoryOptions(nn.Module):
         query: Tensor,
         states: Tensor,
         words: Tensor,
-        vectors: tuple[Tensor, Tensor],
+        word_vectors: Tensor,
+        phrase_vectors: Tensor,
     ) -> InventoryScorer:
-        """`words` are the text's word vectors, and `vectors` those of all words and of the common phrases."""
+        """`words` are the vectors of the text's words, and the two tables those of all words and common phrases."""
         salience = self.salience(states)
         weights = salience[..., 2].masked_fill(~inputs["word_mask"], MASKED).softmax(-1)
         summary = (weights[:, None] @ words)[:, 0]
         vector = summary + self.topic(torch.cat([query, summary], dim=-1))
-        by_word, by_phrase = (nn.functional.linear(table, vector / 2) for table in vectors)
+        by_word = nn.functional.linear(word_vectors, vector / 2)
+        by_phrase = nn.functional.linear(phrase_vectors, vector / 2)
         topic = Topic(vector, nn.functional.softplus(salience[..., :2]), by_word, by_phrase, self.in_text(query))
         return InventoryScorer(inventory, inputs, topic, self.prior)
 
@@ -197,9 +199,8 @@ class Reranker(nn.Module):
         """Corrects the biases of the best among the first `present` options, and of the best absent ones after them."""
         logits = (options.vectors @ query[..., None])[..., 0] + options.biases
         scores = logits.detach()[:, :in_softmax].log_softmax(-1)
-        best_present, best_absent = (
-            part.topk(min(self.count, part.shape[1])).indices for part in scores.tensor_split([present], dim=1)
-        )
+        best_present = scores[:, :present].topk(min(self.count, present)).indices
+        best_absent = scores[:, present:].topk(min(self.count, in_softmax - present)).indices
         places = torch.cat([best_present, best_absent + present], dim=1)
         rows = torch.arange(len(places), device=places.device)[:, None]
         scores = scores[rows, places]

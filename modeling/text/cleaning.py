@@ -181,12 +181,17 @@ def _front_matter_edits(text: str) -> Iterator[Edit]:
 
 def mend_words(plain: PlainText, lists: WordLists) -> PlainText:
     if not plain.text.isascii():
-        plain = plain.replace(_TYPOGRAPHY, lambda found: unicodedata.normalize("NFKC", found[0]) * found[0].isalpha())
+        plain = plain.replace(_TYPOGRAPHY, _opened_ligature)
     if plain.holds("- ", "-\n", "-\r", "‐"):
         plain = plain.replace(_HYPHENATION, _Hyphenation(plain.text, lists)).replace(_BROKEN_NUMBER, "")
     if plain.holds("...", "…"):
         plain = plain.replace(_CUT_OFF, lambda end: OMISSION if _is_cut(end[0], lists) else None)
     return plain
+
+
+def _opened_ligature(found: regex.Match) -> str:
+    """The other typographic marks are invisible, and go."""
+    return unicodedata.normalize("NFKC", found[0]) if found[0].isalpha() else ""
 
 
 def _is_cut(word: str, lists: WordLists) -> bool:

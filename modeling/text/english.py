@@ -23,7 +23,7 @@ from .patterns import ADDRESS, INNER_DOT, LINE_END, LONGEST_WORD, UNSPACED_SCRIP
 from .spelling import fold_spelling, spelling_traits, word_key
 from .terms import HYPHENS, MONTHS, WEEKDAYS, Row, Rule, Rules, whole_term_rules
 from .word_lists import CONNECTORS, WordLists
-from .words import DIGIT, NEVER_A_PREFIX, Role, Trait, Word, hash_key, pack
+from .words import DIGIT, NEVER_A_PREFIX, Role, Trait, Word, hash_key, mark_word, pack
 
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}]]"
 _RUN = rf"{_LETTER}[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED_SCRIPTS}]]*+"
@@ -116,7 +116,7 @@ class English(Analyzer):
         is_plain = text.isascii() and text.isalpha()  # which spares most words the patterns
         if len(text) > LONGEST_WORD or not (is_plain or _WORD_PATTERN.fullmatch(text)):
             mark = "." if text.isspace() else text if len(text) == 1 else "*"
-            return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?。") << Trait.SENTENCE_END)
+            return mark_word(text, mark)
         lists = self.lists
         folded = fold_spelling(text)
         bare = folded.removesuffix("'s")

@@ -11,7 +11,7 @@ from .patterns import ADDRESS, INNER_DOT, LONGEST_WORD
 from .spelling import american, fold, spelling_traits, with_ize, without_dots
 from .stems import SINGULARS, stem
 from .word_lists import CONNECTORS, DETACHABLE, STOP_WORDS
-from .words import DIGIT, Trait, Word, hash_key, pack
+from .words import DIGIT, Trait, Word, hash_key, mark_word, pack
 
 _LETTER = r"[\p{L}\p{N}]"
 _RUN = rf"{_LETTER}[\p{{L}}\p{{N}}\p{{M}}\u00ad]*"
@@ -69,7 +69,7 @@ class English1(Analyzer):
         is_word = len(text) <= LONGEST_WORD and _WORD_PATTERN.fullmatch(text) and not _ADDRESS_PATTERN.fullmatch(text)
         if not is_word:
             mark = "." if text.isspace() else text if len(text) == 1 else "*"
-            return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?。") << Trait.SENTENCE_END)
+            return mark_word(text, mark)
         folded = text.lower() if text.isascii() else fold(text)
         bare = folded.removesuffix("'s")
         key = "".join(stem(bare).split()) or text

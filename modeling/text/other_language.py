@@ -19,7 +19,7 @@ from .patterns import ADDRESS, INNER_DOT, LINE_END, LONGEST_WORD, UNSPACED_SCRIP
 from .segmenters import Segment, segment_korean, segment_unspaced
 from .spelling import fold, form_traits
 from .word_lists import WordLists
-from .words import Role, Trait, Word, hash_key, pack
+from .words import Role, Trait, Word, hash_key, mark_word, pack
 
 UNTRAINED = "-new"  # after a code: read the language as if training had none of it
 
@@ -182,7 +182,7 @@ class OtherLanguage(Analyzer):
     def _describe(self, text: str) -> Word:
         if len(text) > LONGEST_WORD or not self.patterns.word.fullmatch(text):
             mark = "." if text.isspace() else _MARKS.get(text, self._fold(text)[0]) if len(text) == 1 else "*"
-            return Word(text, mark, hash_key(mark), 1 << Trait.BREAK | (mark in ".!?") << Trait.SENTENCE_END)
+            return mark_word(text, mark)
         folded = self._fold(text)
         is_acronym = text.isupper() and len(text) > 1
         is_stop = folded.endswith("'") or (folded in self.stop_words and not is_acronym)

@@ -143,7 +143,7 @@ class Spans:
         self.hashes = _ahead(passage.hashes).copy()
         for row in range(1, LONGEST_PHRASE):
             self.hashes[row] = extend_hash(self.hashes[row - 1], self.hashes[row])
-        self.hashes *= unbroken
+        self.hashes[~unbroken] = 0
 
         tied = joined & ~self._loose_slashes()
         may_start = ~(tied | has[Role.CONTINUES])
@@ -186,5 +186,6 @@ class Spans:
     def counted(self) -> np.ndarray:
         """[keys] booleans: the keys whose document frequency a lexicon counts."""
         counted = np.zeros(len(self.keys), dtype=bool)
-        counted[self.key_of[self.likely]] = counted[self.key_of[0]] = True
+        counted[self.key_of[self.likely]] = True
+        counted[self.key_of[0]] = True
         return counted & (self.keys != 0)

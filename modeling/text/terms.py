@@ -198,7 +198,8 @@ def _abbreviation(row: Row, place: int) -> None:
     elif starts_sentence:
         starts_sentence = following.has(Trait.STOP)
     if starts_sentence or row.starts[place + 2] < 0:
-        row.ends[place] += is_dotted  # the full stop serves both
+        if is_dotted:
+            row.ends[place] += 1  # the full stop serves both
         return
     row.absorb(place + 1)
     if is_title and following.has(Trait.CAPITALIZED):
@@ -222,7 +223,7 @@ def _capital_stop_word(row: Row, place: int) -> None:
         is_name = before.has(Trait.STOP) and before.text.islower() and not after.has(Trait.CAPITALIZED)
         is_name &= word.text.isalpha()
     if is_name:
-        row.mark(place, _CONTINUES * (len(word.text) == 1), remove=_STOP)
+        row.mark(place, _CONTINUES if len(word.text) == 1 else 0, remove=_STOP)
 
 
 def _bound_pair(row: Row, place: int) -> None:
@@ -325,7 +326,7 @@ def _bracket(row: Row, place: int) -> None:
         if not row.is_word(inner):
             row.kept[inner] = False
             continue
-        row.mark(inner, _CONTINUES | _UNFINISHED * (inner < close - 1), remove=_STOP)
+        row.mark(inner, _CONTINUES | _UNFINISHED if inner < close - 1 else _CONTINUES, remove=_STOP)
         row.joined[inner] |= inner == place + 1 and row.touches(place) and not is_index
     row.absorb(close)
     if has_prefix:

@@ -69,6 +69,11 @@ class Word(NamedTuple):
         return not self.traits & NO_CONTENT
 
 
+def mark_word(text: str, mark: str) -> Word:
+    """Punctuation, a symbol or an address, under the key `mark`."""
+    return Word(text, mark, hash_key(mark), pack({Trait.BREAK: True, Trait.SENTENCE_END: mark in ".!?。"}))
+
+
 def hash_key(key: str) -> int:
     """A signed hash of one word's key that is the same in every process."""
     return int.from_bytes(hashlib.blake2b(key.encode(errors="replace"), digest_size=8).digest(), "little", signed=True)

@@ -5,6 +5,8 @@ from benchmarks.reproduction.tables import report
 from benchmarks.reproduction.uncertainty import estimate, paired_p_value
 from benchmarks.reproduction.variants import VARIANTS, recipe_of
 from kp_transformers import load_documents
+from kp_transformers.loading import SHIPPED
+from kp_transformers.training.recipes import RECIPES
 
 from ..tiny import SMALL_RNN, TRAIN, VALID
 
@@ -25,6 +27,15 @@ def test_each_variant_has_a_recipe_of_its_own_and_the_same_steps(steps):
     recipes = [recipe_of(variant, steps)[1] for variant in VARIANTS]
     assert len({repr((sorted(recipe.config.items()), recipe.encoder)) for recipe in recipes}) == 9
     assert {recipe.max_steps for recipe in recipes} == {steps}
+
+
+@pytest.mark.parametrize("steps", [100, None])
+def test_no_shipped_recipe_reaches_a_variant(steps, monkeypatch):
+    before = [recipe_of(variant, steps) for variant in VARIANTS]
+    for name in SHIPPED:
+        monkeypatch.delitem(RECIPES, name)
+    assert [recipe_of(variant, steps) for variant in VARIANTS] == before
+    assert not any(recipe.config.get("attend_to_content") for _, recipe in before)
 
 
 def test_a_table_sets_measured_figures_beside_published_ones():
