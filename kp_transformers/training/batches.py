@@ -9,6 +9,7 @@ import numpy as np
 from ..lexicon.near_misses import related_forms, whole_terms
 from ..modeling.inputs.batch import Tensors, pad
 from ..modeling.inputs.builder import InputBuilder
+from ..modeling.text.languages import ENGLISH, detect_language
 from ..modeling.text.other_language import UNTRAINED
 from ..modeling.text.passage import Passage
 from .examples import Examples
@@ -80,7 +81,7 @@ class Batches:
         analyzer = self.builder.lexicon.analyzer
         title = example["title"]
         body = example["abstract"]
-        language = analyzer.for_document(title, body, example["language"]).language
+        language = detect_language(title, body, example["language"]) if analyzer.is_multilingual else ENGLISH
         hide_below = 0
         if self.training:
             title, body = self._vary(example, random)

@@ -199,6 +199,7 @@ RECIPES = {
     "self-attn": _SELF_ATTN,
     "multilingual": _SELF_ATTN.override(
         analyzer="multilingual-2",
+        warm_start="self-attn",
         word_vectors=_MULTILINGUAL_MINILM,
         encoder=_MULTILINGUAL_MINILM,
         grammar=None,

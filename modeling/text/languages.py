@@ -71,7 +71,7 @@ def detect_language(title: str, body: str, claimed: str | None = None, english_w
     known_share = _known_share(opening, english_words)
     if claimed in (None, ENGLISH) and opening.isascii() and known_share >= _KNOWN_SHARE:
         return ENGLISH
-    return _likeliest(opening, claimed, known_share)
+    return _likeliest(opening, claimed, known_share if english_words else 0.5)
 
 
 def _has_english_grammar(words: list[str], body: str) -> bool:
@@ -106,13 +106,13 @@ def _likeliest(text: str, claimed: str | None, known_share: float) -> str:
     del chances[_NO_LANGUAGE]
     if claimed and claimed not in chances:
         return claimed  # the detector does not know Yiddish
+    if not claimed and text.isascii() and max(chances.values()) < _LEAST_CHANCE:
+        return ENGLISH
     for code in chances.keys() - set(LANGUAGES):
         chances[code] *= _UNSUPPORTED_PRIOR
     chances[ENGLISH] *= _ENGLISH_PRIOR**known_share
     if claimed:
         chances[claimed] *= _CLAIMED_PRIOR
-    elif text.isascii():
-        chances[ENGLISH] = max(chances[ENGLISH], _LEAST_CHANCE)
     return max(chances, key=chances.__getitem__)
 
 

@@ -20,7 +20,7 @@ from ..tiny import DOCUMENTS
 from .samples import PAPERS, TERMS
 
 ENGLISH = learn_word_lists([])
-ANALYZER = Multilingual1(learn_language_lists(ENGLISH, {}))
+ANALYZER = Multilingual1(learn_language_lists(Multilingual1.other_language, ENGLISH, {}))
 
 
 def find(analyzer, language, text, phrase):
@@ -38,8 +38,8 @@ def test_a_language_is_detected_and_its_term_is_a_likely_span(language):
     spans = Spans(passage)
     phrase = PhraseFinder(spans).find(TERMS[language])
     assert passage.analyzer.language == language
-    assert len(phrase.starts) == 3
-    assert spans.likely[len(phrase.words) - 1, phrase.starts].all()
+    assert len(phrase.occurrences) == 3
+    assert spans.likely[len(phrase.words) - 1, [start for start, _ in phrase.occurrences]].all()
 
 
 def test_english_is_known_as_such():
@@ -48,7 +48,7 @@ def test_english_is_known_as_such():
 
 
 def test_english_that_opens_with_a_list_of_terms_needs_no_detector(monkeypatch):
-    monkeypatch.setattr("kp_transformers.modeling.text.languages._likeliest", lambda _: "detected")
+    monkeypatch.setattr("kp_transformers.modeling.text.languages._likeliest", lambda *_: "detected")
     terms = "Festuca rubra, Medicago lupulina, Chenopodium album and Cirsium arvense in vineyard rows of Hesse; " * 2
     terms += "Zea mays, Vigna unguiculata, Hordeum vulgare for forage; " * 6
     assert detect_language("", terms + "We ask how much of the water they take from the vines. " * 5) == "en"
@@ -102,13 +102,15 @@ def test_labels_teach_endings_and_which_stop_words_are_terms():
     documents = [
         {"abstract": "Мы на горе, в школе и на реке. Работа.", "keyphrases": ["гора", "школа", "работа"]}
     ] * 200
-    analyzer = Multilingual1(learn_language_lists(ENGLISH, {"ru": documents}))
+    analyzer = Multilingual1(learn_language_lists(Multilingual1.other_language, ENGLISH, {"ru": documents}))
     assert find(analyzer, "ru", "В школе, в школе. Школа.", "школы").text == "Школа"
     assert [word.is_content for word in analyzer.for_language("ru").phrase_words("работа потому")] == [True, False]
 
 
 def test_a_checkpoint_notices_that_its_keys_have_changed(monkeypatch):
-    lists = learn_language_lists(ENGLISH, {"es": [{"abstract": "Texto.", "keyphrases": ["huertos urbanos"]}]})
+    lists = learn_language_lists(
+        Multilingual1.other_language, ENGLISH, {"es": [{"abstract": "Texto.", "keyphrases": ["huertos urbanos"]}]}
+    )
     monkeypatch.setitem(STEMMERS, "es", "german")
     with pytest.warns(UserWarning, match="gives 'es' other keys.*PyStemmer"):
         Multilingual1(lists).for_language("es")

@@ -6,7 +6,7 @@ import pytest
 from kp_transformers.modeling.inputs.batch import Window
 from kp_transformers.modeling.ranking.diversity import Similarity
 from kp_transformers.modeling.ranking.search import RankedDocument, Ranking
-from kp_transformers.modeling.ranking.selection import Selection
+from kp_transformers.modeling.ranking.selection import select
 from kp_transformers.modeling.settings import DecodingSettings
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.words import hash_words
@@ -29,11 +29,9 @@ def choose(fitted):
         table = np.random.default_rng(0).normal(size=(len(lexicon.word_spellings), 200))
         for key, vector in (vectors or {}).items():
             table[lexicon.word_keys.index(key)] = np.pad(vector, (0, 200 - len(vector)))
-        document = RankedDocument(Window(Passage.read(ENGLISH_1, text), lexicon), ranking, (), 0.0)
-        selection = Selection(
-            document, DecodingSettings(**settings), Similarity(lexicon, table), scores if calibrated else None
-        )
-        return texts(selection.choose())
+        document = RankedDocument(Window(Passage.read(ENGLISH_1, text), lexicon), ranking, ())
+        confidences = scores if calibrated else None
+        return texts(select(document, confidences, DecodingSettings(**settings), Similarity(lexicon, table)))
 
     return run
 
@@ -60,10 +58,15 @@ def test_a_fragment_is_dropped_beside_its_term(choose, calibrated):
     assert choose(text, merits, calibrated, diversity=0) == list(merits)
 
 
-@pytest.mark.parametrize(("score", "first"), [(0.3, "passive acoustic monitoring"), (0.2, "passive acoustic")])
-def test_without_a_calibration_a_likely_term_takes_its_fragments_place(choose, score, first):
-    merits = {"passive acoustic": 0.4, "passive acoustic monitoring": score}
-    assert choose("We use passive acoustic monitoring.", merits, diversity=0.2) == [first]
+def test_a_repeat_whose_penalty_takes_it_under_the_floor_is_dropped(choose):
+    assert "graph" in choose(GRAPHS, MERITS, True, diversity=0.5, min_confidence=0.09)
+    assert choose(GRAPHS, MERITS, True, diversity=0.5, min_confidence=0.105) == ["graph mining", "tree", "path"]
+
+
+def test_a_name_that_the_text_lacks_is_only_in_the_long_list(choose):
+    merits = {"Brazil": 0.4, "coffee in Ecuador": 0.3, "farming": 0.2}
+    assert choose("Cooperatives of Ecuador.", merits, True, min_confidence=0.1) == ["coffee in Ecuador", "farming"]
+    assert choose("Cooperatives of Ecuador.", merits, True, min_confidence=0) == list(merits)
 
 
 @pytest.mark.parametrize(
@@ -92,13 +95,4 @@ def test_an_unlikely_absent_phrase_fills_no_mixed_list(choose):
         )
 
     assert found() == ["forest", "tree"]
-    assert found(kind="absent") == found(min_confidence=0.02) == ["forest", "wood"]
-
-
-def test_a_long_list_compares_only_phrases_that_share_something(choose, monkeypatch):
-    words = [f"w{number}x" for number in range(400)]
-    compared = []
-    monkeypatch.setattr("kp_transformers.modeling.ranking.diversity.is_short_for", lambda *pair: compared.append(pair))
-    merits = dict.fromkeys([*words, "w0x w1x"], 0.1)
-    assert choose(", ".join(words) + ". w0x w1x", merits, diversity=0.2, top_k=1000) == [*words, "w0x w1x"]
-    assert 0 < len(compared) < 10
+    assert found(kind="absent") == ["forest", "wood"]

@@ -140,6 +140,6 @@ def test_a_wrong_argument_is_named(tag, name, value):
 
 def test_a_stored_setting_comes_from_the_call_then_the_pipeline_then_the_checkpoint():
     tag = pipeline("keyphrase-generation", diversity_ramp=np.int64(3))
-    tag.model.generation_config.diversity_ramp, tag.model.generation_config.min_evidence = 5, 0.25
+    tag.model.generation_config.diversity_ramp, tag.model.generation_config.alike_cosine = 5, 0.25
     assert (tag.settings(diversity_ramp=1).diversity_ramp, tag.settings().diversity_ramp) == (1, 3)
-    assert (tag.settings(min_evidence=0).min_evidence, tag.settings().min_evidence) == (0, 0.25)
+    assert (tag.settings(alike_cosine=0).alike_cosine, tag.settings().alike_cosine) == (0, 0.25)

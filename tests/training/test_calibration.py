@@ -1,11 +1,11 @@
 import copy
 import json
-import re
 
 import numpy as np
 import pytest
+from datasets import Dataset
 
-from kp_transformers import KeyphraseGenerationPipeline, UsageError
+from kp_transformers import KeyphraseGenerationPipeline, UsageError, train
 from kp_transformers.calibration.network import fit_network
 from kp_transformers.evaluation.protocol import Protocol
 from kp_transformers.evaluation.scores import average, calibration_gaps
@@ -16,8 +16,7 @@ from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.words import hash_words
 from kp_transformers.routing import load_pipeline
 
-from ..pipeline.samples import FOOTBALL, RECIPE
-from ..tiny import DOCUMENTS, ENGLISH_1, TRAIN
+from ..tiny import DOCUMENTS, ENGLISH_1, TRAIN, texts
 
 
 def test_the_network_learns_a_chance_that_the_score_alone_does_not_tell():
@@ -70,21 +69,26 @@ def test_the_command_fits_confidence_and_diversity(cli, fitted, variant, tmp_pat
     scores = json.loads(cli("evaluate", TRAIN, "--model", tmp_path, "--json")[1])["results"]["train"]
     assert scores["calibration_error"] < 0.1
     assert tag.settings().diversity > 0
+    assert 0 < tag.settings().min_confidence <= tag.settings().min_absent_confidence
     assert all(0 < phrase["confidence"] < 1 for phrase in tag(DOCUMENTS[0]))
 
 
-def test_other_texts_reorder_only_texts_unlike_the_validation_documents(cli, fitted, tmp_path):
-    first_words = [
-        {"abstract": text, "keyphrases": re.findall(r"(?:^|\. )(\w+ \w+)", text)} for text in (RECIPE, FOOTBALL)
-    ]
-    (tmp_path / "others.jsonl").write_text("\n".join(map(json.dumps, first_words * 5)))
-    found = []
-    for name, more in ("plain", []), ("other", ["--other-texts", tmp_path / "others.jsonl"]):
-        fitted("SelfAttnKP+spans").save_pretrained(tmp_path / name)
-        assert cli("calibrate", tmp_path / name, "--valid", TRAIN, *more)[0] == 0
-        lists = load_pipeline(tmp_path / name)([DOCUMENTS[0], FOOTBALL * 3], kind="present", diversity=0, top_k=500)
-        found.append([{phrase["keyphrase"]: phrase["confidence"] for phrase in phrases} for phrases in lists])
-    (paper, report), (same_paper, other_report) = found
-    assert same_paper == paper
-    assert other_report["home side"] != pytest.approx(report["home side"], rel=0.05)
-    assert sum(other_report.values()) <= sum(report.values()) + 1e-6
+@pytest.mark.parametrize("is_in_validation", [False, True])
+def test_fine_tuning_offers_old_absent_phrases_only_where_validation_bears_them_out(is_in_validation, tmp_path):
+    def tickets(numbers, *labels):
+        text = "Card {} and its PIN are blocked. The bank's neural network flagged payment {} after learning from data."
+        rows = [
+            {"title": "x" * n, "abstract": text.format(n, "y" * n), "keyphrases": ["PIN", *labels]} for n in numbers
+        ]
+        return Dataset.from_list(rows)
+
+    def absent(**arguments):
+        return set(texts(load_pipeline(tmp_path)(valid[0], kind="absent", min_confidence=0, **arguments)))
+
+    valid = tickets(
+        range(20, 32), "account access", *(["machine learning", "deep learning"] if is_in_validation else [])
+    )
+    train("fine-tune", tickets(range(1, 9), "account access"), valid, tmp_path, start_from="self-attn", max_steps=6)
+    assert "machine learning" in absent(inherited_absent=True)
+    assert ("machine learning" in absent()) == is_in_validation
+    assert is_in_validation or absent() <= {"account access"}

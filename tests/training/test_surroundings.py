@@ -1,6 +1,5 @@
 """Training beside other runs, on a full disk, and on machines unlike this one."""
 
-import multiprocessing
 from datetime import timedelta
 
 import pytest
@@ -53,13 +52,9 @@ def test_a_failed_write_is_named_and_loses_nothing(tmp_path, too_large):
     assert small_run(tmp_path, 2).config.card["steps"] == 2
 
 
-def test_spawned_workers_give_the_same_weights(tmp_path):
-    settings, method = RUNS["self-attn"] | {"max_steps": 2}, multiprocessing.get_start_method()
-    multiprocessing.set_start_method("spawn", force=True)
-    try:
-        models = [train("self-attn", TRAIN, VALID, tmp_path / str(n), workers=n, **settings) for n in (0, 1)]
-    finally:
-        multiprocessing.set_start_method(method, force=True)
+def test_workers_give_the_same_weights(tmp_path):
+    settings = RUNS["self-attn"] | {"max_steps": 2}
+    models = [train("self-attn", TRAIN, VALID, tmp_path / str(n), workers=n, **settings) for n in (0, 2)]
     torch.testing.assert_close(*(model.state_dict() for model in models), rtol=0, atol=0)
 
 

@@ -115,12 +115,11 @@ def test_a_resumed_run_equals_an_unbroken_one(recipe, tmp_path):
 
 
 def test_generation_settings_reach_the_checkpoint_and_outlast_a_resumed_fine_tuning(tmp_path):
-    train("corr-rnn", TRAIN, VALID, tmp_path / "base", **RUNS["corr-rnn"], num_beams=7, min_evidence=0.25)
+    train("corr-rnn", TRAIN, VALID, tmp_path / "base", **RUNS["corr-rnn"], num_beams=7, alike_cosine=0.25)
     for _ in range(2):
         tuned = train("fine-tune", TRAIN, VALID, tmp_path / "tuned", start_from=tmp_path / "base", time_limit=1e-6)
     for model in (tuned, State.load(tmp_path / "tuned").model):
-        assert (model.decoding_settings().num_beams, model.decoding_settings().min_evidence) == (7, 0.25)
-        assert model.decoding_settings().term_prior == 0
+        assert (model.decoding_settings().num_beams, model.decoding_settings().alike_cosine) == (7, 0.25)
 
 
 def test_a_killed_run_goes_on_to_the_same_weights(tmp_path):

@@ -1,0 +1,87 @@
+"""The list that a user gets from the default pipeline, for any text."""
+
+import warnings
+
+import pytest
+
+from ..languages.samples import PAPERS, TERMS
+from ..tiny import keys, texts
+from .samples import FOOTBALL, PAPER, RECIPE
+
+
+def lowered(phrases):
+    return {text.lower() for text in texts(phrases)}
+
+
+def test_words_of_one_stem_are_phrases_of_their_own(tag):
+    text = "Community and communism. Communication holds a community together, and communism fears communication."
+    found = tag(text, kind="present", min_confidence=0, diversity=0)
+    spans = {phrase["key"]: len(phrase["spans"]) for phrase in found}
+    assert [spans[word] for word in ("community", "communism", "communication")] == [2, 2, 2]
+
+
+def test_a_stop_word_removes_only_its_own_forms(tag):
+    text = "Organ donation saves lives. Rates of organ donation are rising."
+    assert "organ donation" in keys(tag(text, stop_words=["organic"]))
+    assert "organ donation" not in keys(tag(text, stop_words=["organs"]))
+
+
+def test_a_term_is_one_however_it_is_hyphenated(tag):
+    text = "Bio-char improves soil. We buried biochar, and the bio char stayed."
+    [phrase] = tag(text, candidates=["biochar"])
+    assert [text[start:end] for start, end in phrase["spans"]] == ["Bio-char", "biochar", "bio char"]
+    for argument in ("given", "exclude", "stop_words"):
+        found = tag(text, min_confidence=0, **{argument: ["bio-chars"]})
+        assert not {"biochar", "bio-char", "bio char"} & lowered(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "strays"),
+    [
+        ("The kettle arrived quickly and boils water quietly.", "kettle", {"arrived", "boils", "quietly", "quickly"}),
+        ("We interviewed 40 nurses about burnout and shift work.", "burnout", {"interviewed", "interviewed 40"}),
+        ("price of oak flooring", "oak flooring", {"price of"}),
+        (FOOTBALL, "cup final", {"won", "praised", "sang", "saved"}),
+    ],
+)
+def test_only_terms_are_listed(tag, text, wanted, strays):
+    found = lowered(tag(text))
+    assert wanted in found
+    assert not strays & found
+
+
+def test_a_list_ends_at_the_checkpoints_floor_unless_the_call_lifts_it(tag):
+    floor = tag.settings().min_confidence
+    text = "Honey bees dance to share news."
+    usual = tag(text)
+    long = tag(text, top_k=10, min_confidence=0)
+    assert 0 < len(usual) < len(long) == 10
+    assert min(phrase["confidence"] for phrase in usual) >= floor > min(phrase["confidence"] for phrase in long)
+    assert len(tag(PAPER, top_k=50)) < 50
+
+
+@pytest.mark.parametrize("text", ["Killer whales hunt.", "Coffee growers in Honduras and their credit unions.", RECIPE])
+def test_no_name_is_guessed(tag, text):
+    absent = [
+        phrase["keyphrase"] for kind in ("all", "absent") for phrase in tag(text, kind=kind) if not phrase["present"]
+    ]
+    assert all(word.islower() or word in text for phrase in absent for word in phrase.split())
+
+
+def test_every_language_is_read_without_a_warning(default):
+    with warnings.catch_warnings(action="error"):
+        found = default(list(PAPERS.values()))
+    for term, phrases in zip(TERMS.values(), found, strict=True):
+        assert term.lower() in lowered(phrases)
+
+
+def test_a_records_language_does_not_silence_its_text(default):
+    assert default(PAPERS["zh"] | {"LA": "en"}) == default(PAPERS["zh"])
+    assert default(PAPER | {"LA": "zh"}) == default(PAPER)
+
+
+@pytest.mark.parametrize("title", ["", "  ", "[No title available]"])
+def test_spans_count_a_blank_title(default, title):
+    abstract = "Honey bees dance."
+    [phrase] = default({"title": title, "abstract": abstract}, candidates=["honey bee"])
+    assert [f"{title}\n{abstract}"[start:end] for start, end in phrase["spans"]] == ["Honey bees"]
