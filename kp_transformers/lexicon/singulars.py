@@ -18,7 +18,7 @@ _IRREGULAR = dict(
     pair.split(":")
     for pair in """children:child corpora:corpus feet:foot geese:goose genera:genus lice:louse mice:mouse oxen:ox
     teeth:tooth leaves:leaf lives:life calves:calf halves:half shelves:shelf
-    media:media trivia:trivia zirconia:zirconia""".split()
+    poles:pole AIDS:aids media:media trivia:trivia zirconia:zirconia""".split()
 )
 _LEAST_USES = 3
 _CLEAR_LEAD = 50  # "zoonosis" has it over "zoonose", and "basis" lacks it over "base"

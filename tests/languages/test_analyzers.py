@@ -19,7 +19,7 @@ from kp_transformers.modeling.text.spans import Spans
 from ..tiny import DOCUMENTS
 from .samples import PAPERS, TERMS
 
-ENGLISH = learn_word_lists([])
+ENGLISH = learn_word_lists(DOCUMENTS)
 ANALYZER = Multilingual1(learn_language_lists(Multilingual1.other_language, ENGLISH, {}))
 
 
@@ -95,7 +95,7 @@ def test_keys(language, one, other, are_same):
 )
 def test_a_phrase_is_spelled_nearest_to_its_dictionary_form(language, text, phrase, spelling):
     found = find(ANALYZER, language, text, phrase)
-    assert (found.text, bool(found.starts)) == (spelling, True)
+    assert (found.text, bool(found.occurrences)) == (spelling, True)
 
 
 def test_labels_teach_endings_and_which_stop_words_are_terms():

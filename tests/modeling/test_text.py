@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from kp_transformers.modeling.text.frozen import blank_boilerplate
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
-from kp_transformers.modeling.text.words import Trait, hash_words
+from kp_transformers.modeling.text.words import Trait, hash_words, term_of
 
 from ..tiny import ENGLISH_1
 
@@ -47,10 +47,10 @@ def test_keys_and_hashes_are_part_of_the_checkpoint_format():
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("multi-agent systems", "Multiagent system"), ("data sets", "dataset"), ("e-mails", "email")]
+    ("one", "other"), [("multi-task systems", "Multitask system"), ("data sets", "dataset"), ("e-mails", "email")]
 )
 def test_open_and_closed_compounds_are_one_phrase(one, other):
-    assert ENGLISH_1.identities(ENGLISH_1.phrase_words(one)) & ENGLISH_1.identities(ENGLISH_1.phrase_words(other))
+    assert term_of(ENGLISH_1.phrase_key(one)) == term_of(ENGLISH_1.phrase_key(other))
 
 
 @pytest.mark.parametrize(
