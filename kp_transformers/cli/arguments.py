@@ -47,6 +47,7 @@ def _generate(parser: argparse.ArgumentParser) -> None:
     mode("--append", nargs="?", const="", metavar="COLUMN", help="add to each record's keywords, repeating none")
     mode("--fill", nargs="?", const="", metavar="COLUMN", help="give keywords only to records that have none")
     add("--one-spelling", action="store_true", help="spell each term one way throughout")
+    add("--no-spaces", action="store_true", help="join each phrase's words with hyphens, as Obsidian's tags need")
     add("--mark-absent", action="store_true", help="put a * after each phrase that the text lacks")
     add("--skip-bad-rows", action="store_true", help="record a bad row's error and go on")
     add("--restart", action="store_true", help="discard an unfinished run for this output")
@@ -136,7 +137,9 @@ def _explain(parser: argparse.ArgumentParser) -> None:
 def _push(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", help="a checkpoint's folder, or a shipped name")
     parser.add_argument("repo_id", help="such as owner/name")
-    parser.add_argument("--private", action="store_true")
+    visibility = parser.add_mutually_exclusive_group().add_argument
+    visibility("--private", action="store_const", const=True, help="refuse a repository that exists and is public")
+    visibility("--public", action="store_const", const=False, dest="private", help="make a new repository public")
     parser.add_argument("--license", help=_LICENSE)
 
 

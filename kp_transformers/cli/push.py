@@ -10,6 +10,7 @@ from ..vocabulary.vocabulary import load_vocabulary
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Upload a checkpoint or a vocabulary, and print its URL."""
     if not Path(arguments.folder, FILE).is_file():
         print(push(arguments.folder, arguments.repo_id, arguments.private, arguments.license))
     elif arguments.license:

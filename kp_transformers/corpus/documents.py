@@ -15,7 +15,7 @@ from pandas import DataFrame
 from pandas.api.types import infer_dtype
 
 from .. import __version__
-from ..files import file_digest
+from ..files import OWNER_ONLY, file_digest, private_folder
 from ..formats.base import Row, numbered_rows
 from ..formats.columns import DETAILS, Columns, choose_columns, missing_columns, read_document
 from ..formats.file import File, ReadingOptions
@@ -80,10 +80,13 @@ def load_documents(
     # The fingerprint names the cached copy, so it must change whenever the documents might.
     marks = [one._fingerprint if isinstance(one, Dataset) else file_digest(one.file.path) + one.name for one in parts]
     fingerprint = uuid.uuid5(uuid.NAMESPACE_OID, repr((__version__, list(features), options, marks))).hex
+    cache = private_folder(Path(datasets.config.HF_DATASETS_CACHE), "kp_transformers")
     try:
-        dataset = Dataset.from_generator(documents, features, fingerprint=fingerprint)
+        dataset = Dataset.from_generator(documents, features, cache_dir=str(cache), fingerprint=fingerprint)
     except DatasetGenerationError as error:
         raise error.__cause__ or error from None
+    for cached in dataset.cache_files:
+        os.chmod(cached["filename"], OWNER_ONLY)
     if labelled:
         _check_labels(dataset, name, separator)
     return dataset.remove_columns(

@@ -18,17 +18,19 @@ Phrases = list[dict[str, Any]]
 class Journal:
     """JSON Lines: first digests of what identifies the run, then one document's phrases a line.
 
-    The caller holds a lock. It is written as bytes, so that it is the same on every system.
+    The caller holds a lock. Only its owner can read it. It is written as bytes, so that it is the same on every system.
     """
 
     def __init__(self, path: Path, identity: Mapping[str, Any], restart: bool) -> None:
-        self.path, self.rows = path, 0
+        self.path = path
+        self.rows = 0
         digests = {name: hashlib.sha256(ascii(value).encode()).hexdigest() for name, value in identity.items()}
         if restart or not path.exists():
-            with replacing(path) as draft:
+            with replacing(path, private=True) as draft:
                 draft.write_bytes(json_line({"format_version": FORMAT_VERSION} | digests))
         with path.open("rb+") as file:
-            header, size = self._parse(file.readline(), dict), file.tell()
+            header = self._parse(file.readline(), dict)
+            size = file.tell()
             if header.get("format_version") != FORMAT_VERSION:
                 raise UsageError(f"{path} is an unfinished run of another release. Add `restart` to discard it.")
             if changed := [name for name, value in digests.items() if header.get(name) != value]:
@@ -39,10 +41,12 @@ class Journal:
             for line in file:
                 if line.endswith(b"\n"):  # a kill may have cut the last line short
                     self._parse(line, list)
-                    self.rows, size = self.rows + 1, size + len(line)
+                    self.rows += 1
+                    size += len(line)
             file.truncate(size)
 
     def append(self, phrases: Iterable[Phrases]) -> None:
+        """Add some documents' phrases, and wait until they are on the disk."""
         with self.path.open("ab") as file:
             file.writelines(map(json_line, phrases))
             file.flush()

@@ -13,6 +13,7 @@ from accelerate import Accelerator
 from accelerate.utils import broadcast_object_list, gather_object
 from tqdm.auto import tqdm
 
+from .. import __version__
 from ..files import locked
 from ..modeling.keyphrase.parallel import usual_workers
 from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
@@ -47,12 +48,18 @@ def tag_documents(
 
 
 def run_identity(content: Any, tagger: KeyphraseGenerationPipeline, *options: Any) -> dict[str, Any]:
+    """All that decides a run's phrases, in parts that a message can name."""
     weights = hashlib.sha256()
     for tensor in tagger.model.state_dict().values():
         weights.update(tensor.cpu().flatten().view(torch.uint8).numpy())
     settings = dataclasses.replace(tagger.settings(), batch_size=None, num_workers=None)
     vocabulary = None if tagger.vocabulary is None else tagger.vocabulary.digest()
-    model = weights.hexdigest(), type(tagger).__name__
+    model = {
+        "weights": weights.hexdigest(),
+        "calibration": tagger.model.config.calibration,
+        "pipeline": type(tagger).__name__,
+        "release": __version__,  # which also stands for the checkpoint that other languages go to
+    }
     return {"input": content, "model": model, "vocabulary": vocabulary, "options": (settings, *options)}
 
 

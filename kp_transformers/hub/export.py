@@ -1,6 +1,7 @@
 """Writing a run's best weights as a checkpoint."""
 
 import shutil
+import stat
 from pathlib import Path
 
 from ..modeling.keyphrase.modeling import KeyphraseModel
@@ -17,6 +18,7 @@ def export_checkpoint(model: KeyphraseModel, folder: Path) -> None:
     draft = folder / ".draft"
     shutil.rmtree(draft, ignore_errors=True)
     try:
+        draft.mkdir(stat.S_IRWXU, parents=True)
         model.save_pretrained(draft, state_dict=halves)
         (draft / CARD_FILE).unlink()
         write_card(model.config, folder)

@@ -12,18 +12,23 @@ from huggingface_hub.errors import HfHubHTTPError
 from ..loading import Name, checkpoint, load_model
 from ..modeling.keyphrase.card import build_card
 from ..modeling.keyphrase.readme import CARD_FILE, merge_cards, read_card
+from ..modeling.keyphrase.saving import make_repository
 from ..modeling.text.errors import UsageError
 
 _WEIGHTS = "model.safetensors"
 
 
-def push(name: Name, repo_id: str, private: bool = False, license: str | None = None) -> str:
-    """Returns the URL. It uploads a fresh export, so that nothing else, such as a training state, goes along."""
+def push(name: Name, repo_id: str, private: bool | None = None, license: str | None = None) -> str:
+    """Returns the URL. It uploads a fresh export, so that nothing else, such as a training state, goes along.
+
+    A new repository is private unless `private` is False. If it is True, a public one is refused.
+    """
     source = Path(checkpoint(name))
     if not (source / "config.json").is_file():
         raise FileNotFoundError(f"{name} is not a checkpoint's folder: it has no config.json.")
     with tempfile.TemporaryDirectory() as scratch:
-        folder, model = Path(scratch), load_model(source)
+        folder = Path(scratch)
+        model = load_model(source)
         if license:
             model.config.card = (model.config.card or {}) | {"license": license}
         model.save_pretrained(folder)
@@ -40,15 +45,13 @@ def push(name: Name, repo_id: str, private: bool = False, license: str | None = 
 
 
 @contextlib.contextmanager
-def uploading(repo_id: str, private: bool) -> Iterator[tuple[HfApi, RepoUrl]]:
+def uploading(repo_id: str, private: bool | None) -> Iterator[tuple[HfApi, RepoUrl]]:
     """Makes the repository, and turns the client's errors into messages that name the cause."""
     if not get_token():
         raise OSError("There is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN to one with write access.")
     api = HfApi()
     try:
-        if private and api.repo_exists(repo_id) and not api.model_info(repo_id).private:
-            raise OSError(f"{repo_id} exists and is public, so nothing was pushed. Make it private first.")
-        yield api, api.create_repo(repo_id, private=private or None, exist_ok=True)
+        yield api, make_repository(repo_id, private)
     except HfHubHTTPError as error:
         cause = error.server_message or error.response.reason_phrase
         hint = " Check that the token may write there." if error.response.status_code in (401, 403) else ""

@@ -1,6 +1,7 @@
 """A sentence encoder, loaded by name from the Hub or from a folder."""
 
 import bisect
+import contextlib
 import functools
 import hashlib
 from collections.abc import Sequence
@@ -51,10 +52,12 @@ class Encoder:
             return self(labels).half()
         digest = hashlib.sha256(ascii(list(labels)).encode() + self._shared.numpy().round(3).tobytes()).hexdigest()
         path = Path(cached_assets_path("kp_transformers", "vocabulary"), f"{digest[:32]}.npy")
-        if not path.exists():
-            with replacing(path) as draft, draft.open("wb") as file:
-                np.save(file, self(labels).half().numpy())
-        return torch.from_numpy(np.load(path))
+        with contextlib.suppress(FileNotFoundError, EOFError, ValueError):  # a damaged cache is made anew
+            return torch.from_numpy(np.load(path))
+        vectors = self(labels).half()
+        with replacing(path, private=True) as draft, draft.open("wb") as file:
+            np.save(file, vectors.numpy())
+        return vectors
 
     @functools.cached_property
     def _shared(self) -> torch.Tensor:
@@ -73,7 +76,8 @@ class Encoder:
                 longest = len(ids[waiting[-1]])
                 alike = len(waiting) - bisect.bisect_left(waiting, _ALIKE * longest, key=lambda row: len(ids[row]))
                 size = min(alike, _BATCH_TOKENS // max(longest, 1))
-                rows, waiting[-size:] = waiting[-size:], []
+                rows = waiting[-size:]
+                del waiting[-size:]
                 batch = self.tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
                 mask = batch["attention_mask"][..., None]
                 means[rows] = (self.model(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)

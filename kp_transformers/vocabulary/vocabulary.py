@@ -130,8 +130,11 @@ class Vocabulary:
         arrays = {"index": finder.index._asdict(), "labels": {"vectors": finder.vectors.half().numpy()}}
         storage.write(folder, facts, arrays | ({"examples": self.fitted[0].to_arrays()} if self.fitted else {}))
 
-    def push_to_hub(self, repo_id: str, private: bool = False) -> str:
-        """Returns the URL. A card that the repository already has stays."""
+    def push_to_hub(self, repo_id: str, private: bool | None = None) -> str:
+        """Returns the URL. A card that the repository already has stays.
+
+        A new repository is private unless `private` is False. If it is True, a public one is refused.
+        """
         with tempfile.TemporaryDirectory() as folder, uploading(repo_id, private) as (api, url):
             self.save(folder)
             if not api.file_exists(url.repo_id, "README.md"):

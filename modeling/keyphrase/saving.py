@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import ModelCard
+from huggingface_hub import HfApi, ModelCard, RepoUrl
 from safetensors import SafetensorError
 from torch import Tensor
 from transformers import PreTrainedModel
@@ -26,12 +26,33 @@ from .tokenization import wrap_tokenizer
 _WEIGHTS = re.compile(r"model(\.\w+)?(-\d+-of-\d+)?\.safetensors")
 
 
+def make_repository(repo_id: str, private: bool | None, token: bool | str | None = None) -> RepoUrl:
+    """A new one is private unless `private` is False, since the weights hold the training keyphrases as text.
+
+    One that exists stays as it is, and is refused if it is public and `private` is True.
+    """
+    api = HfApi(token=token)
+    url = api.create_repo(repo_id, private=private is None or private, exist_ok=True)
+    if private and not api.model_info(url.repo_id).private:  # only the Hub knows the owner of a bare name
+        raise OSError(f"{url.repo_id} exists and is public, so nothing was pushed. Make it private first.")
+    return url
+
+
 class CardUploader:
-    """Just before it uploads, transformers replaces the saved card with the Hub's, or with a blank template."""
+    """Pushing a model or a pipeline: in private, and with its card."""
+
+    def push_to_hub(self, repo_id: str, *, private: bool | None = None, **kwargs: Any) -> Any:
+        """As for any model, but a new repository is private unless `private` is False.
+
+        If `private` is True, a public repository is refused.
+        """
+        url = make_repository(repo_id, private, kwargs.get("token"))
+        return super().push_to_hub(url.repo_id, private=private, **kwargs)  # type: ignore[misc]
 
     def _upload_modified_files(
         self, working_dir: str | os.PathLike[str], repo_id: str, *args: Any, **kwargs: Any
     ) -> Any:
+        """Just before it uploads, transformers replaces the saved card with the Hub's, or with a blank template."""
         model: Any = getattr(self, "model", self)  # a pipeline has one
         path = Path(working_dir) / CARD_FILE
         merge_cards(build_card(model.config, repo_id), ModelCard.load(path)).save(path)
@@ -39,8 +60,11 @@ class CardUploader:
 
 
 class WholeCheckpoint(CardUploader, PreTrainedModel):
+    """A model whose folder holds all that is needed to use it."""
+
     @property
     def lexicon(self) -> Lexicon:
+        """The words and phrases that it knows."""
         raise NotImplementedError
 
     @classmethod
@@ -89,6 +113,7 @@ class WholeCheckpoint(CardUploader, PreTrainedModel):
             with tempfile.TemporaryDirectory() as scratch:
                 self._save_companions(Path(scratch))
                 options: dict[str, Any] = {"repo_id": folder.resolve().name} | kwargs
+                make_repository(options["repo_id"], options.get("private"), options.get("token"))
                 super().save_pretrained(scratch, True, state_dict, True, *args, **options)
 
     def _get_files_timestamps(self, working_dir: str | os.PathLike[str]) -> dict[str, float]:
@@ -120,7 +145,7 @@ def _without_progress_bar() -> Iterator[None]:
 def check_folder(folder: Path) -> None:
     """Refuse a folder in which a checkpoint would replace files that are no model's."""
     config = _model_config(folder)
-    in_the_way = ["config.json"] * (not config and (folder / "config.json").exists())
+    in_the_way = ["config.json"] if not config and (folder / "config.json").exists() else []
     entry = config.get("auto_map", {}).get("AutoModel", "").partition(".")[0]
     if not (TASK in config.get("custom_pipelines", {}) and (folder / f"{entry}.py").exists()):
         in_the_way += [

@@ -20,7 +20,21 @@ from kp_transformers.cli.main import main
 from transformers import AutoModel, AutoTokenizer, pipeline
 
 rnn, attention, example = sys.argv[1:]
+assert main(["push", rnn, "team/command"]) == 0
 assert main(["push", rnn, "team/command", "--private"]) == 0
+assert main(["push", rnn, "team/public-command", "--public"]) == 0
+model = AutoModel.from_pretrained(attention)
+model.push_to_hub("team/public-model", private=False)
+for push in (
+    lambda repo: model.push_to_hub(repo, private=True),
+    lambda repo: pipeline("keyphrase-generation", model=model).push_to_hub(repo, private=True),
+    lambda repo: model.save_pretrained(f"{attention}-refused", push_to_hub=True, repo_id=repo, private=True),
+):
+    try:
+        push("team/open")
+        sys.exit("A public repository was not refused.")
+    except OSError as error:
+        assert "team/open exists and is public" in str(error)
 AutoModel.from_pretrained(attention).push_to_hub("team/model")
 AutoTokenizer.from_pretrained(attention).push_to_hub("team/model")
 pipeline("keyphrase-generation", model=rnn).push_to_hub("team/pipeline")
@@ -62,7 +76,7 @@ from kp_transformers.cli.main import main
 
 with contextlib.redirect_stderr(sys.stdout):
     assert main(["push", sys.argv[1], "team/other"]) == 1
-    assert main(["push", sys.argv[1], "team/model", "--private"]) == 1
+    assert main(["push", sys.argv[1], "team/open", "--private"]) == 1
     del os.environ["HF_TOKEN"]
     assert main(["push", sys.argv[1], "team/other"]) == 1
 """
@@ -82,8 +96,9 @@ def hub(runs):
     (runs / "self-attn-saved").mkdir()
     (runs / "self-attn-saved/README.md").write_text("private")
     with Hub() as hub:
-        for repo in ("team/owned-command", "team/owned-model"):
-            hub.files[repo], hub.private[repo] = {"README.md": OWNERS_CARD.encode()}, False
+        for repo in ("team/owned-command", "team/owned-model", "team/open"):
+            hub.files[repo] = {"README.md": OWNERS_CARD.encode()}
+            hub.private[repo] = False
         arguments = [runs / "corr-rnn", runs / "self-attn", ROOT / "examples/push_to_hub.py"]
         python("-c", LOOPBACK_ONLY + PUSH, *arguments, env=hub.environment(runs / "home"))
         yield hub
@@ -106,7 +121,7 @@ def test_a_repository_is_whole_and_holds_nothing_local(hub, runs, repo):
     assert not [
         name for name, data in files.items() for path in (runs, ROOT / "kp_transformers") if str(path).encode() in data
     ]
-    assert hub.private[repo] == (repo in ("team/command", "team/example"))
+    assert hub.private[repo]
 
     card = ModelCard(files["README.md"].decode())
     assert card.data.library_name == "transformers"
@@ -132,10 +147,20 @@ def test_a_pushed_checkpoint_loads(hub, runs, way, tmp_path):
         assert found[repo] == [expected, expected]
 
 
+@pytest.mark.parametrize("repo", ["team/public-command", "team/public-model"])
+def test_a_repository_is_public_on_request(hub, repo):
+    assert "model.safetensors" in hub.files[repo]
+    assert not hub.private[repo]
+
+
+def test_a_private_push_leaves_a_public_repository_alone(hub):
+    assert hub.files["team/open"] == {"README.md": OWNERS_CARD.encode()}
+
+
 def test_a_push_that_fails_names_the_cause(hub, runs, tmp_path):
     out = python("-c", LOOPBACK_ONLY + REFUSED, runs / "corr-rnn", env=hub.environment(tmp_path, token="hf_wrong"))
     assert "refused the push to team/other (403: You may not write here)" in out
-    assert "team/model exists and is public" in out
+    assert "team/open exists and is public" in out
     assert "no Hugging Face token" in out
 
 
