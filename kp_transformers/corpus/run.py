@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from ..files import file_digest, locked, replacing
 from ..formats.base import Input, Output, numbered_rows
@@ -21,36 +21,52 @@ from ..modeling.text.errors import UsageError
 from ..processes import make_accelerator
 from .checks import Target, check_rows, results_target, write_back_targets
 from .journal import Journal, Phrases
-from .spelling import spelled_one_way, with_absent_marked
+from .spelling import Keyword, spelled_one_way, with_absent_marked, without_spaces
 from .tagging import run_identity, tag_stream
 from .write_back import Editor, WriteBack
 
 
 @dataclass(frozen=True)
 class RunOptions:
+    """The command's flags, apart from those for reading and for the model."""
+
     output: Path | None = None  # None is standard output
     write_back: WriteBack | None = None  # None writes one result a row
     skip_bad_rows: bool = False
     restart: bool = False
     one_spelling: bool = False
+    no_spaces: bool = False
     mark_absent: bool = False
     device: str | None = None
+
+
+class _Content(NamedTuple):
+    name: str
+    digest: str
 
 
 class Run:
     """Checks all that it can when it is made, and loads a model only in `tag`."""
 
     def __init__(self, inputs: list[Input], options: RunOptions, vocabulary: Vocabulary | None = None) -> None:
-        self.inputs, self.options, output, request = inputs, options, options.output, options.write_back
-        self.targets = write_back_targets(output, inputs) if request else [results_target(output, inputs)]
-        self.vocabulary, with_ids = vocabulary, vocabulary is not None
-        self.editors = {source: Editor(source, request, with_ids) for source in inputs} if request else {}
+        self.options = options
+        self.vocabulary = vocabulary
+        with_ids = vocabulary is not None
+        request = options.write_back
+        self.targets = (
+            write_back_targets(options.output, inputs) if request else [results_target(options.output, inputs)]
+        )
+        self.inputs = [source for target in self.targets for source in target.inputs]
+        self.editors = {source: Editor(source, request, with_ids) for source in self.inputs} if request else {}
         self.contents = self._contents()
-        self.total, self.columns = check_rows(inputs, options.skip_bad_rows, whole_files=bool(request))
+        self.total, self.columns = check_rows(self.inputs, options.skip_bad_rows, whole_files=bool(request))
         self.columns |= {"subjects": list[str]} if with_ids else {}
 
     def tag(self, model: Name | None, **settings: Any) -> None:
-        processes, options, journal = make_accelerator(), self.options, None
+        """Tag every document, and write the outputs."""
+        processes = make_accelerator()
+        options = self.options
+        journal = None
         output = options.output if processes.is_main_process else None
         with contextlib.ExitStack() as stack:
             if output:
@@ -68,29 +84,38 @@ class Run:
             if not processes.is_main_process:
                 deque(phrases, maxlen=0)  # it takes its share, and writes nothing
             else:
-                if options.one_spelling and self.vocabulary is None:  # whose labels are spelled one way already
-                    phrases = spelled_one_way(phrases, self._existing(tagger))
-                self._write_all(map(with_absent_marked, phrases) if options.mark_absent else phrases)
+                self._write_all(self._spelled(phrases, tagger))
             if journal:
                 journal.path.unlink()
         processes.wait_for_everyone()
 
-    def _contents(self) -> list[tuple[str, str]]:
-        return [(source.name, file_digest(source.file.path)) for source in self.inputs] if self.options.output else []
+    def _spelled(self, phrases: Iterator[Phrases], tagger: KeyphraseGenerationPipeline) -> Iterator[Phrases]:
+        if self.options.one_spelling and self.vocabulary is None:  # whose labels are spelled one way already
+            phrases = spelled_one_way(phrases, self._existing(tagger))
+        if self.options.no_spaces:
+            phrases = map(without_spaces, phrases)
+        return map(with_absent_marked, phrases) if self.options.mark_absent else phrases
+
+    def _contents(self) -> list[_Content]:
+        if not self.options.output:
+            return []
+        return [_Content(source.name, file_digest(source.file.path)) for source in self.inputs]
 
     def _documents(self) -> Iterator[dict[str, Any] | None]:
         if self.editors:
             return (editor.document(row) for source, editor in self.editors.items() for row in source if row.counts)
         return (row.document for _, row in numbered_rows(self.inputs))
 
-    def _existing(self, tagger: KeyphraseGenerationPipeline) -> Iterator[tuple[str, str]]:
-        """The key and spelling of the keywords that will stand beside ours."""
+    def _existing(self, tagger: KeyphraseGenerationPipeline) -> Iterator[Keyword]:
+        """The keywords that will stand beside ours."""
         settings = tagger.settings()
         for source, editor in self.editors.items():
             for row in source:
                 if labels := editor.existing(row):
                     analyzer = tagger.analyzer_for(as_document(row.document or ""), settings)
-                    yield from ((analyzer.phrase_key(label), label) for label in labels)
+                    for label in labels:
+                        keys = dict.fromkeys(map(analyzer.phrase_key, source.spellings(label)))
+                        yield from (Keyword(key, label) for key in keys)
 
     def _write_all(self, phrases: Iterator[Phrases]) -> None:
         """No file is replaced until all are whole, since an output may be an input."""
@@ -101,7 +126,8 @@ class Run:
                         self._write(target, phrases, sys.stdout.buffer)
                         sys.stdout.flush()
                         continue
-                    with drafts.enter_context(replacing(target.path)).open("wb") as file:
+                    target.path.parent.mkdir(parents=True, exist_ok=True)
+                    with drafts.enter_context(replacing(target.path, target.is_private)).open("wb") as file:
                         self._write(target, phrases, file)
                 deque(phrases, maxlen=0)  # which closes the inputs, as Windows needs
             except Exception:

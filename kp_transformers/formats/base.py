@@ -24,14 +24,23 @@ class Row(NamedTuple):
 
     @property
     def counts(self) -> bool:
+        """Whether it gets a result."""
         return self.document is not None or bool(self.error)
 
 
-# Every row, and the changes to some of its columns: a list of phrases to add to a cell, or the cell's new value.
-Edits = Iterable[tuple[Row, dict[str, Any]]]
+class Edit(NamedTuple):
+    """A row, and the changes to some of its columns: a list of phrases to add to a cell, or the cell's new value."""
+
+    row: Row
+    changes: dict[str, Any]
+
+
+Edits = Iterable[Edit]  # one for every row
 
 
 class Output(NamedTuple):
+    """Where results or an edited copy go."""
+
     file: IO[bytes]
     suffix: str  # empty for standard output
     columns: dict[str, type]  # those that we write
@@ -46,12 +55,16 @@ class Input:
     write_back_suffixes: ClassVar[tuple[str, ...]] = ()  # for `write_back`
     is_stream: ClassVar[bool] = True  # and so read anew each time; other files are slow to parse, and are kept
     is_table: ClassVar[bool] = True  # and so can take a new column
+    can_be_joined: ClassVar[bool] = False  # with others of its format, in one file
     id_field: ClassVar[str] = "subjects"  # takes subjects' ids in a format that is no table
 
     def __init__(self, file: File) -> None:
-        self.file, self.name, self.options = file, file.name, file.options
+        self.file = file
+        self.name = file.name
+        self.options = file.options
         self.separator = file.options.separator
         self.is_quiet = False  # about which columns it reads
+        self.edited_column: str | None = None  # if it is to be written back
         self._said: set[str] = set()
 
     @classmethod
@@ -60,25 +73,30 @@ class Input:
         return False
 
     def rows(self) -> Iterator[Row]:
+        """All of the file, in order."""
         raise NotImplementedError
 
     @staticmethod
     def write_results(results: Iterable[Result], output: Output) -> None:
+        """One row for each document, with its id and its phrases."""
         raise NotImplementedError
 
     def write_back(self, edits: Edits, output: Output) -> None:
+        """The file itself, with the changes and nothing else."""
         raise NotImplementedError
 
     def __iter__(self) -> Iterator[Row]:
         titles = abstracts = False
         for row in self.rows() if self.is_stream else self._kept:
             if row.document:
-                titles, abstracts = titles or row.document["title"], abstracts or row.document["abstract"]
+                titles = titles or row.document["title"]
+                abstracts = abstracts or row.document["abstract"]
             yield row
         if titles and not abstracts:
             self._say(logging.WARNING, "there are no abstracts, and titles alone give poor keyphrases.")
 
     def column_names(self) -> list[str]:
+        """Those that any row has."""
         return list(dict.fromkeys(name for row in self for name in row.values))
 
     def keyword_column(self, name: str) -> str | None:
@@ -86,6 +104,10 @@ class Input:
         if name:
             return find_column(name, self.column_names())
         return next(iter(choose_columns(self.column_names(), self.options.columns).get("keyphrases", ())), None)
+
+    def spellings(self, keyword: str) -> list[str]:
+        """How a text may spell one of the file's keywords."""
+        return [keyword]
 
     @functools.cached_property
     def _kept(self) -> list[Row]:

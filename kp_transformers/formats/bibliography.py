@@ -1,6 +1,5 @@
 """What reference managers' formats share: records of named fields, written back as they are but for keywords."""
 
-import codecs
 import functools
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
@@ -11,6 +10,7 @@ from ..modeling.text.columns import USUAL_NAMES, normalize
 from ..modeling.text.errors import UsageError
 from .base import Edits, Input, Output, Row
 from .columns import Chosen, find_column
+from .copying import write_copy
 from .file import File
 
 _LINES_ABOVE = 12  # such as an export's date, or a record's number
@@ -27,7 +27,10 @@ class Record(NamedTuple):
 
 
 class Bibliography(Input):
+    """A file of records, each of which is kept as its text."""
+
     is_table = False
+    can_be_joined = True
     opening: ClassVar[str]  # a pattern for the start of a record
     fields: ClassVar[Mapping[str, str]]  # for each role, the best first; the first for keyphrases takes ours
 
@@ -42,16 +45,19 @@ class Bibliography(Input):
         raise NotImplementedError
 
     def with_keywords(self, record: Record, field: str, phrases: list[str]) -> str:
+        """The record's text, with the phrases after those that the field has."""
         raise NotImplementedError
 
     def rows(self) -> Iterator[Row]:
         number = 0
+        has_text = False
         for index, record in enumerate(self.records()):
             record = record._replace(opens_file=index == 0)
             if record.fields is None and not record.problem:
                 yield Row(record)
                 continue
             number += 1
+            has_text = has_text or bool(record.problem) or any(name in (record.fields or {}) for name in self._texts)
             place = f"record {number} (line {record.line})"
             if record.problem:
                 yield self._bad_row(record, place, record.problem)
@@ -59,6 +65,11 @@ class Bibliography(Input):
                 yield self._row(record, record.fields or {}, self._chosen, place)
         if not number:
             raise UsageError(f"{self.name} has no record in the format {self.format}.")
+        if not has_text:
+            raise UsageError(
+                f"No record in {self.name} has a title or an abstract, when it is read as {self.format}. Name another "
+                "`format`, or the field with `columns['abstract']`."
+            )
 
     def column_names(self) -> list[str]:
         return list(dict.fromkeys(name for record in self.records() for name in record.fields or ()))
@@ -68,15 +79,20 @@ class Bibliography(Input):
         return find_column(name, own) or (own[0] if not name or normalize(name) in USUAL_NAMES["keyphrases"] else None)
 
     def write_back(self, edits: Edits, output: Output) -> None:
-        output.file.write(self.file.byte_order_mark)
-        text = codecs.getwriter(self.file.encoding)(output.file, "replace")
+        write_copy(self._edited(edits), self.file, output.file)
+
+    def _edited(self, edits: Edits) -> Iterator[str]:
         for place, (row, changes) in enumerate(edits):
             record: Record = row.raw
             if record.opens_file and place:  # files are joined, and the last may lack its line end and an empty line
-                text.write(line_ending(record.text) * 2)
+                yield line_ending(record.text) * 2
             for field, values in changes.items():
                 record = record._replace(text=self.with_keywords(record, field, values))
-            text.write(record.text)
+            yield record.text
+
+    @property
+    def _texts(self) -> list[str]:
+        return [*self._chosen["title"], *self._chosen["abstract"]]
 
     @functools.cached_property
     def _chosen(self) -> Chosen:
@@ -89,5 +105,6 @@ class Bibliography(Input):
 
 
 def line_ending(text: str) -> str:
+    """That of the text's first line."""
     found = regex.search(r"\r\n?|\n", text)
     return str(found[0]) if found else "\n"

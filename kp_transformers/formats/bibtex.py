@@ -1,22 +1,32 @@
 """BibTeX and BibLaTeX."""
 
-import functools
 import logging
-import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import regex
 
 from .bibliography import Bibliography, Record, line_ending
-from .labels import split_labels
+from .labels import IN_BRACKETS, INNER_COMMA, is_nothing
+from .latex import from_latex, to_latex
 
-# Databases leave these bare, where LaTeX would take them for a comment, a table's column or mathematics.
-_BARE = regex.compile(r"(?<!\\)(?:[%&#]|\$(?= ?\d[\d.,]*(?:[\s);-]|$))|(?<=^|\s)~)")
-_SPECIAL = regex.compile(r"[%&#$_]")
+_DEFINE_BRACED = r"(?(DEFINE)(?<braced>\{(?:\\.|[^{}\\]++|(?&braced))*+\}))"
+_TEXT = r'(?:(?&braced)|"(?:\\.|(?&braced)|[^"])*+")'
+_PART = regex.compile(rf"{_DEFINE_BRACED}{_TEXT}|[^\s#]+", regex.DOTALL)
+_BRACED = regex.compile(rf"{_DEFINE_BRACED}(?&braced)", regex.DOTALL)
+# A % in a value or in a key opens no comment.
+_COMMENT = regex.compile(
+    rf"{_DEFINE_BRACED}%[^\r\n]*|@comment\s*(?&braced)"
+    rf"|(?:(?:[=#]|@preamble)\s*{_TEXT}|@\w+\s*[{{(][^\s,={{}}]*)(*SKIP)(*FAIL)",
+    regex.DOTALL | regex.IGNORECASE,
+)
+_FROM_DATABASE = regex.compile(r"source\s*=\s*\{Scopus|unique-id\s*=", regex.IGNORECASE)
+_QUIET = logging.NullHandler()
 
 
 class BibTex(Bibliography):
+    """Entries are parsed with their comments blanked, so that places in the text still hold."""
+
     format = "bibtex"
     suffixes = (".bib", ".bibtex")
     write_back_suffixes = (*suffixes, ".txt", "")
@@ -34,86 +44,135 @@ class BibTex(Bibliography):
     }
 
     def records(self) -> Iterator[Record]:
-        import bibtexparser
         from bibtexparser import model
 
-        with self.file.open_text(newline="") as file:
-            text = file.read()
-        logging.getLogger("bibtexparser").addHandler(_QUIET)  # a block that fails is reported as a bad row
-        library = bibtexparser.parse_string(text, parse_stack=[])
+        text = self.file.read_text(boundary=r"@\w+\s*[{(]")
+        bare = _without_comments(text)
+        library = _parsed(bare)
         strings = {string.key.lower(): _unquoted(string.value, {}) for string in library.strings}
-        end = 0
+        given = searched = 0  # how far the text has been yielded, and matched with blocks
         for block in library.blocks:
-            raw, line = block.raw or "", (block.start_line or 0) + 1
-            entry = getattr(block, "ignore_error_block", None) or block  # Scopus repeats keys, and others fields
+            start = bare.index(block.raw, searched)
+            searched = start + len(block.raw)
+            entry = _entry(block)
             if not isinstance(entry, model.Entry | model.ParsingFailedBlock):
                 continue
-            start = text.index(raw, end)
-            yield Record(text[end:start], line)
-            end = start + len(raw)
+            line = block.start_line + 1
+            yield Record(text[given:start], line)
+            given = searched
             if isinstance(entry, model.Entry):
-                yield Record(raw, line, self._fields(entry, strings))
+                yield Record(text[start:given], line, self._fields(entry, strings))
             else:
-                yield Record(raw, line, problem="a brace, a quotation mark or a comma is missing.")
-        yield Record(text[end:], 0)
+                yield Record(text[start:given], line, problem="a brace, a quotation mark or a comma is missing.")
+        yield Record(text[given:], 0)
 
     def _fields(self, entry: Any, strings: Mapping[str, str]) -> dict[str, Any]:
         wanted = {*" ".join(self.fields.values()).split(), *map(str.lower, self.options.columns.values())}
         fields: dict[str, Any] = {"key": entry.key}
         for field in entry.fields:
-            name, text = field.key.lower(), _unquoted(field.value, strings)
-            text = _decoded(text) if name in wanted else text
+            name = field.key.lower()
+            text = _unquoted(field.value, strings)
+            text = "" if is_nothing(text) else text
             if name in self.fields["keyphrases"].split():
-                fields.setdefault(name, []).extend(
-                    split_labels(text, self.separator if self.separator in text else ",")
-                )
+                fields.setdefault(name, []).extend(self._keywords(text))
             else:
-                fields.setdefault(name, text)
+                fields.setdefault(name, from_latex(text) if name in wanted else text)
         return fields
 
+    def _keywords(self, text: str) -> list[str]:
+        if _BRACED.fullmatch(text.strip()):  # Web of Science doubles every field's braces
+            text = text.strip()[1:-1]
+        items = _divided(text, self.separator)
+        return list(filter(None, map(from_latex, items if len(items) > 1 else _divided(text, ","))))
+
     def with_keywords(self, record: Record, field: str, phrases: list[str]) -> str:
-        import bibtexparser
-
-        text = record.text
-        [block] = bibtexparser.parse_string(text, parse_stack=[]).blocks
-        entry: Any = getattr(block, "ignore_error_block", None) or block
+        bare = _without_comments(record.text)
+        entry = _entry(_parsed(bare).blocks[0])
         values = [one.value for one in entry.fields if one.key.lower() == field]
-        # Zotero divides keywords by commas, and Scopus and Web of Science by semicolons.
-        lists = values or [one.value for one in entry.fields if "keyword" in one.key.lower()]
-        from_database = regex.search(r"source\s*=\s*\{Scopus|unique-id\s*=", text, regex.IGNORECASE)
-        separator = "; " if ";" in "".join(lists) or (from_database and "," not in "".join(values)) else ", "
-        new = separator.join(_SPECIAL.sub(r"\\\g<0>", regex.sub(r'[{}\\"]', "", phrase)) for phrase in phrases)
+        others = [one.value for one in entry.fields if "keyword" in one.key.lower()]
+        separator = self._separator_for(values, others, is_from_database=bool(_FROM_DATABASE.search(bare)))
+        new = separator.join(map(self._encoded, phrases))
         if not values:
-            body, ending = text[:-1].rstrip(), line_ending(text)
-            indent = regex.search(r"[\r\n]([ \t]*)\w|$", text)[1] or ""  # type: ignore[index]
-            comma = "," * body.endswith(",")
-            return f"{body.removesuffix(',')},{ending}{indent}{field} = {{{new}}}{comma}{text[len(body) :]}"
-        old = regex.search(rf"(?ri)(?<![\w-]){field}\s*=\s*({regex.escape(values[-1])})", text)
+            return _with_field(record.text, bare, f"{field} = {{{new}}}")
+        old = regex.search(rf"(?ri)(?<![\w-]){field}\s*=\s*({regex.escape(values[-1])})", bare)
         assert old
-        if not old[1].endswith(("}", '"')):
-            return f"{text[: old.end()]} # {{{separator}{new}}}{text[old.end() :]}"
-        kept = old[1][:-1].rstrip(" ,;")
-        return f"{text[: old.start(1)]}{kept}{separator * bool(kept[1:].strip())}{new}{text[old.end() - 1 :]}"
+        value = _extended(record.text[old.start(1) : old.end(1)], separator, new)
+        return record.text[: old.start(1)] + value + record.text[old.end(1) :]
+
+    def _separator_for(self, values: list[str], others: list[str], is_from_database: bool) -> str:
+        """That of the field, or else of the entry's other lists. Zotero writes commas, and databases semicolons."""
+        for value in values or others:
+            text = _unquoted(value, {})
+            text = text[1:-1] if _BRACED.fullmatch(text) else text
+            for mark in (self.separator, ","):
+                if len(_divided(text, mark)) > 1:
+                    return f"{mark} "
+        return f"{self.separator} " if is_from_database else ", "
+
+    def _encoded(self, phrase: str) -> str:
+        """Braces keep a comma within its keyword, and a bracket that closes none from joining two."""
+        if regex.search("[,;]", phrase):
+            advice = "Zotero divides a keyword at a comma or a semicolon even so. To keep it whole there, use RIS."
+            self._say(logging.WARNING, f"commas within keywords are written as {{,}}. {advice}")
+        marks = rf"[,;]|{regex.escape(self.separator)}|\([^(),;]*\)(*SKIP)(*FAIL)|[()]"
+        parts = regex.split(f"({marks})", phrase)
+        texts = [to_latex(part, self.file.encoding) for part in parts]
+        texts[1::2] = [f"{{{mark}}}" for mark in texts[1::2]]
+        latex = "".join(texts)
+        return f"{latex}{{}}" if _BRACED.fullmatch(latex) or is_nothing(latex) else latex
 
 
-_QUIET = logging.NullHandler()
+def _parsed(text: str) -> Any:
+    import bibtexparser
+
+    logging.getLogger("bibtexparser").addHandler(_QUIET)  # a block that fails is reported as a bad row
+    return bibtexparser.parse_string(text, parse_stack=[])
+
+
+def _entry(block: Any) -> Any:
+    """Scopus repeats keys, and other programs fields, which the parser counts as errors."""
+    while inner := getattr(block, "ignore_error_block", None):
+        block = inner
+    return block
+
+
+def _without_comments(text: str) -> str:
+    return str(_COMMENT.sub(lambda comment: regex.sub(r"[^\r\n]", " ", comment[0]), text))
 
 
 def _unquoted(value: str, strings: Mapping[str, str]) -> str:
     """A value is texts in braces or quotes, numbers and the names of strings, joined by #."""
-    parts = regex.finditer(r'(\{(?:\\.|[^{}\\]++|(?1))*+\})|"(?:\\.|(?1)|[^"])*+"|[^\s#]+', value, regex.DOTALL)
-    return "".join(part[0][1:-1] if part[0][0] in '{"' else strings.get(part[0].lower(), part[0]) for part in parts)
+    parts = (part[0] for part in _PART.finditer(value))
+    return "".join(part[1:-1] if part[0] in '{"' else strings.get(part.lower(), part) for part in parts)
 
 
-def _decoded(text: str) -> str:
-    if regex.search(r"[\\{]|``|\w~\w", text):
-        escaped = _BARE.sub(lambda mark: r"\textasciitilde{}" if mark[0] == "~" else f"\\{mark[0]}", text)
-        text = unicodedata.normalize("NFC", _latex().latex_to_text(escaped))
-    return " ".join(text.split())
+def _divided(text: str, separator: str) -> list[str]:
+    """At each separator that is no part of a macro, a group or a term."""
+    whole = rf"\\.|(?&braced)|&(?:amp|lt|gt);|(?!\([^()]*[{{}}]){IN_BRACKETS}|{INNER_COMMA}"
+    items = regex.split(rf"{_DEFINE_BRACED}(?:{whole})(*SKIP)(*FAIL)|{regex.escape(separator)}", text)
+    return list(items[::2])  # between them stands the pattern's group
 
 
-@functools.cache
-def _latex() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text
+def _with_field(entry: str, bare: str, field: str) -> str:
+    """The entry with one more field. A comment after the last one stays where it is."""
+    fields_end = len(bare[:-1].rstrip())
+    comments_end = len(entry[:-1].rstrip())
+    indent = regex.search(r"(?<=[\r\n])[ \t]*(?=\w)|$", bare)
+    assert indent
+    line = f"{line_ending(entry)}{indent[0]}{field}"
+    if bare[:fields_end].endswith(","):
+        return f"{entry[:comments_end]}{line},{entry[comments_end:]}"
+    return f"{entry[:fields_end]},{entry[fields_end:comments_end]}{line}{entry[comments_end:]}"
 
-    return LatexNodes2Text()
+
+def _extended(value: str, separator: str, new: str) -> str:
+    """A field's value with more keywords at its end."""
+    if is_nothing(_unquoted(value, {})):
+        return f"{{{new}}}"
+    if not value.endswith(("}", '"')):
+        return f"{value} # {{{separator}{new}}}"
+    depth = 2 if _BRACED.fullmatch(value[1:-1]) else 1
+    kept = regex.sub(r"(?<!\\)[\s,;]+$", "", value[:-depth])
+    if not kept[depth:]:
+        return f"{value[0]}{new}{value[-1]}"
+    return f"{kept}{separator}{new}{value[-depth:]}"

@@ -9,9 +9,11 @@ from .tagged import Tagged
 
 
 class Cochrane(Tagged):
+    """Numbered records, whose tags end in a colon."""
+
     format = "cochrane"
-    opening = r"Record #\d+ of \d+\s"
-    first_line = regex.compile(opening)
+    opening = r"Record #\d+ of \d+\s+[A-Z]{2,3}:"  # its RIS has the same first line
+    first_line = regex.compile(r"Record #\d+ of \d+\s")
     fields = {
         "id": "ID",
         "title": "TI",

@@ -8,7 +8,8 @@ import regex
 
 from ..modeling.text.columns import normalize, usual_columns
 from ..modeling.text.documents import first_text, is_missing
-from .labels import split_labels
+from . import openalex
+from .labels import is_nothing, split_labels
 
 Columns = Mapping[str, str]  # from a role, such as "title", to the column that the user names for it
 Chosen = Mapping[str, Sequence[str]]  # from a role to its columns, the best first
@@ -16,11 +17,14 @@ DETAILS = ("year", "journal", "doi", "language")  # of a document; each is None 
 _YEAR = regex.compile(
     r"(?<!\d)(?:1[5-9]|20|^1[,. ][5-9](?=\d\d$)|^2[,. ]0(?=\d\d$))\d\d(?=\D|$|[01]\d[0-3]\d\b)"
 )  # a spreadsheet writes 2,019
+_NESTED = {"abstract": openalex.INVERTED_ABSTRACT, "journal": openalex.LOCATION}
+_UNNEST = {openalex.INVERTED_ABSTRACT: openalex.abstract_text, openalex.LOCATION: openalex.journal_name}
 _URI = regex.compile(r"<([^<>\s]+)>")  # as Annif writes subjects
 _DOI = regex.compile(r"\b10\.\d{4,9}/\S+")
 
 
 def find_column(name: str, header: Sequence[str]) -> str | None:
+    """The header's own spelling of a name."""
     return name if name in header else next((one for one in header if normalize(one) == normalize(name)), None)
 
 
@@ -30,6 +34,8 @@ def choose_columns(header: Sequence[str], named: Columns) -> Chosen:
     chosen = {}
     for role, usual in usual_columns(tuple(header)).items():
         free = [name for name in usual if name not in own.values() or role in DETAILS]
+        if role in _NESTED and _NESTED[role] in header:
+            free.append(_NESTED[role])
         if role in ("id", "keyphrases"):
             free = free[:1]
         if free == ["extractive_keyphrases"]:  # the midas datasets keep absent phrases apart
@@ -45,9 +51,11 @@ def missing_columns(header: Sequence[str], named: Columns, labelled: bool = Fals
     if absent := [name for role, name in named.items() if role not in chosen]:
         return f"there is no column {absent[0]!r}; the columns are {_listed(header)}."
     if not {"title", "abstract"} & set(chosen):
-        role, usual = "abstract", "title, abstract or text"
+        role = "abstract"
+        usual = "title, abstract or text"
     elif labelled and "keyphrases" not in chosen:
-        role, usual = "keyphrases", "keyphrases or keywords"
+        role = "keyphrases"
+        usual = "keyphrases or keywords"
     else:
         return ""
     return f"no column is called {usual}; the columns are {_listed(header)}. Name one with `columns[{role!r}]`."
@@ -57,7 +65,14 @@ def read_document(values: Mapping[str, Any], columns: Chosen, separator: str) ->
     """A row as `id`, `title`, `abstract`, `keyphrases`, `given`, `subjects` and details. Without an id, it is None."""
 
     def cells(role: str) -> dict[str, Any]:
-        return {name: cell for name in columns.get(role, ()) if not is_missing(cell := values.get(name)) and cell != ""}
+        filled = {}
+        for name in columns.get(role, ()):
+            cell = values.get(name)
+            # "NA" may be a real title or id, and pandas is known for losing those.
+            if is_missing(cell) or cell == "" or (is_nothing(cell) and role not in ("title", "id")):
+                continue
+            filled[name] = _UNNEST[name](cell) if name in _UNNEST else cell
+        return {name: cell for name, cell in filled.items() if cell is not None}
 
     def text(role: str) -> str:
         return first_text({name: _as_text(cell) for name, cell in cells(role).items()})

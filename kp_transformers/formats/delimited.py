@@ -3,10 +3,11 @@
 import codecs
 import csv
 import functools
+import itertools
 import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import regex
 
@@ -14,10 +15,11 @@ from ..modeling.text.documents import LONGEST_DOCUMENT
 from ..modeling.text.errors import UsageError
 from .base import Edits, Input, Output, Result, Row
 from .columns import Chosen, missing_columns
+from .copying import write_copy
 from .dialect import Dialect, Header, find_header
 from .file import SAMPLE, File
-from .header import by_name, is_header_again
-from .labels import as_text_cell, edited_text, split_labels
+from .header import by_name, is_header_again, is_total
+from .labels import as_text_cell, edited_text, join_labels, split_labels
 
 
 class _Record(NamedTuple):
@@ -28,6 +30,8 @@ class _Record(NamedTuple):
 
 
 class Delimited(Input):
+    """A table whose rows are kept as they are written."""
+
     format = "csv"
     suffixes = (".csv", ".tsv", ".tab")
     result_suffixes = (".csv", ".tsv")
@@ -40,6 +44,7 @@ class Delimited(Input):
 
     @functools.cached_property
     def header(self) -> Header:
+        """Its names, its place and the file's dialect."""
         with self.file.open_text(newline="") as file:
             sample = file.read(SAMPLE)
         header = find_header(sample, self.options.columns)
@@ -52,23 +57,27 @@ class Delimited(Input):
         return self.header.names
 
     def rows(self) -> Iterator[Row]:
-        columns, number = self._columns(self.header.names), 0
-        with self.file.open_text(newline="") as file:
-            yield from (Row(_Record(file.readline(), None, self.header.dialect)) for _ in range(self.header.line))
-            for line, record in self._records(file):
-                row = self._parsed(record, columns, f"row {number + 1} (line {line})")
-                number += row.counts
-                yield row
+        columns = self._columns(self.header.names)
+        number = 0
+        lines = self.file.lines()
+        for note in itertools.islice(lines, self.header.line):
+            yield Row(_Record(note, None, self.header.dialect))
+        for line, record in self._records(lines):
+            row = self._parsed(record, columns, f"row {number + 1} (line {line})")
+            if row.counts:
+                number += 1
+            yield row
 
-    def _records(self, file: IO[str]) -> Iterator[tuple[int, _Record]]:
+    def _records(self, unread: Iterator[str]) -> Iterator[tuple[int, _Record]]:
         """With their line numbers. A stray quotation mark spoils only its own line: the rest are read again."""
         csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_DOCUMENT))
-        dialect, number = self.header.dialect, self.header.line + 1
+        dialect = self.header.dialect
+        number = self.header.line + 1
         again: deque[str] = deque()
         lines: list[str] = []
 
         def next_line() -> str:
-            if line := again.popleft() if again else file.readline():
+            if line := again.popleft() if again else next(unread, ""):
                 lines.append(line)
             return line
 
@@ -89,7 +98,8 @@ class Delimited(Input):
 
     def _checked(self, lines: list[str], cells: list[str], number: int) -> _Record:
         """Two stray quotation marks make one valid cell of all the cells and rows between them."""
-        dialect, gaps = self.header.dialect, len(self.header.names) - 1
+        dialect = self.header.dialect
+        gaps = len(self.header.names) - 1
         if dialect.delimiter == "\t" and len(lines) == 1 and len(cells) <= gaps == lines[0].count("\t"):
             return _Record(lines[0], lines[0].rstrip("\r\n").split("\t"), dialect._replace(quotes=False))
         counts = [line.count(dialect.delimiter) for line in lines if line.strip()] if len(lines) > 1 and gaps else []
@@ -104,17 +114,22 @@ class Delimited(Input):
 
     def _misquoted(self, line: str, error: csv.Error) -> _Record:
         """Many programs write TSV without quoting, so that a cell may start with a quotation mark."""
-        dialect, cells = self.header.dialect, line.rstrip("\r\n").split("\t")
+        dialect = self.header.dialect
+        cells = line.rstrip("\r\n").split("\t")
+        if "field limit" in str(error):
+            problem = f"a cell has more than {LONGEST_DOCUMENT:,} characters, or its quotation mark is unclosed."
+            return _Record(line, None, dialect, problem)
         if dialect.delimiter == "\t" and len(cells) >= len(self.header.names):
             return _Record(line, cells, dialect._replace(quotes=False))
         return _Record(line, None, dialect, f"a quotation mark is unclosed or out of place ({error}).")
 
     def _parsed(self, record: _Record, columns: Chosen, place: str) -> Row:
-        names, cells = self.header.names, record.cells
+        names = self.header.names
+        cells = record.cells
         if cells is None:
             return self._bad_row(record, place, record.problem)
         is_empty = "".join(cells).strip() in ("", "```")  # a table copied from Markdown ends with its fence
-        if is_empty or is_header_again(cells, names):
+        if is_empty or is_header_again(cells, names) or is_total(cells):
             return Row(record)
         if "".join(cells[len(names) :]).strip():
             return self._bad_row(record, place, f"{len(cells)} cells under a header of {len(names)}.")
@@ -127,25 +142,27 @@ class Delimited(Input):
         writer.writerow(output.columns)
         for result in results:
             cells = result | {
-                name: "; ".join(split_labels(cell)) for name, cell in result.items() if type(cell) is list
+                name: join_labels(split_labels(cell)) for name, cell in result.items() if type(cell) is list
             }
             writer.writerow(as_text_cell(cells.get(name, "")) for name in output.columns)
 
     def write_back(self, edits: Edits, output: Output) -> None:
         """Every other cell is copied as it is written, quotes and all, unless the suffix asks for another delimiter."""
-        names, dialect = self.header.names, self.header.dialect
+        write_copy(self._edited(edits, output), self.file, output.file)
+
+    def _edited(self, edits: Edits, output: Output) -> Iterator[str]:
+        names = self.header.names
+        dialect = self.header.dialect
         if output.suffix == ".tsv" or (output.suffix == ".csv" != self.file.suffix and dialect.delimiter == "\t"):
             dialect = Dialect.of(names, "\t" if output.suffix == ".tsv" else ",")
         added = [name for name in output.columns if name not in names]
         same_form = dialect == self.header.dialect
-        output.file.write(self.file.byte_order_mark)
-        text = codecs.getwriter(self.file.encoding)(output.file, "replace")
         for row, changes in edits:
             record: _Record = row.raw
             is_header = is_header_again(record.cells or [], names)
             is_row = row.counts or is_header or len(record.cells or []) > 1
             if not record.cells or not is_row or (same_form and not added and not changes):
-                text.write(record.text)
+                yield record.text
                 continue
             body = record.text.rstrip("\r\n")
             cells = record.dialect.split(body) if same_form else list(map(dialect.quote, record.cells))
@@ -155,4 +172,4 @@ class Delimited(Input):
             for name, change in changes.items():
                 cell = edited_text(row.values.get(name, ""), change, self.separator)
                 cells[[*names, *added].index(name)] = dialect.quote(cell)
-            text.write(dialect.delimiter.join(cells) + record.text[len(body) :])
+            yield dialect.delimiter.join(cells) + record.text[len(body) :]

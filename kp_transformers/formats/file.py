@@ -12,21 +12,27 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import IO
 
+import regex
 import webencodings
 from fsspec.compression import compr
 from fsspec.utils import infer_compression
 
+from ..files import is_private
 from ..modeling.text.columns import USUAL_NAMES
+from ..modeling.text.documents import LONGEST_DOCUMENT
 from ..modeling.text.errors import UsageError
 from .columns import Columns
 
 LARGEST_UNPACKED = 10**9  # bytes in an archive, or in a file that is read whole
+LONGEST_RECORD = 8 * LONGEST_DOCUMENT  # characters, with room for escapes and for other fields
 MOST_MEMBERS = 100_000
 SAMPLE = 2**17  # what decides a file's format
 
 
 @dataclass(frozen=True)
 class ReadingOptions:
+    """What the user says about the files."""
+
     columns: Columns = field(default_factory=dict)
     encoding: str = "utf-8"
     separator: str = ";"
@@ -45,12 +51,27 @@ class ReadingOptions:
 
 
 class File:
-    """On disk or in an archive, and perhaps compressed. `name` is what messages call it."""
+    """On disk or in an archive, and perhaps compressed.
+
+    Args:
+        name: what messages call it.
+        place: its path within the folder or the zip that the user named, if it was found in one.
+        container: the zip that holds it.
+    """
 
     def __init__(
-        self, path: Path | zipfile.Path, options: ReadingOptions | None = None, name: str | None = None
+        self,
+        path: Path | zipfile.Path,
+        options: ReadingOptions | None = None,
+        name: str | None = None,
+        place: PurePath | None = None,
+        container: "File | None" = None,
     ) -> None:
-        self.path, self.options, self.name = path, options or ReadingOptions(), name or str(path)
+        self.path = path
+        self.options = options or ReadingOptions()
+        self.name = name or str(path)
+        self.place = place
+        self._container = container
         self.is_piped = isinstance(path, Path) and name is not None  # and so a temporary copy
         compression = infer_compression(path.name)
         self._compression = None if compression == "zip" else compression
@@ -59,6 +80,7 @@ class File:
 
     @contextlib.contextmanager
     def open_binary(self) -> Iterator[IO[bytes]]:
+        """Its bytes, decompressed."""
         try:
             with self.path.open("rb") as raw, compr[self._compression](raw, mode="rb") as file:
                 yield file
@@ -67,6 +89,7 @@ class File:
 
     @contextlib.contextmanager
     def open_text(self, newline: str | None = None) -> Iterator[IO[str]]:
+        """Its text, without a byte order mark."""
         try:
             with self.open_binary() as file:
                 file.read(len(self.byte_order_mark))
@@ -88,17 +111,60 @@ class File:
             raise UsageError(f"{self.name} is not {what}, or is damaged: {str(error) or repr(error):.200}") from error
 
     def read_bytes(self) -> bytes:
+        """All of it. It is measured first, since a small file may unpack to fill the memory."""
         with self.open_binary() as file:
-            content = file.read(LARGEST_UNPACKED + 1)
-        self._check_size(len(content))
-        return content
+            size = 0
+            while piece := file.read(SAMPLE):
+                size += len(piece)
+                self._check_size(size)
+        with self.open_binary() as file:
+            return file.read()
+
+    def read_text(self, boundary: str) -> str:
+        """All of it, with its own line ends. Every record has a match of the pattern `boundary`."""
+        pieces = []
+        with self.open_text(newline="") as file:
+            while piece := file.read(LONGEST_RECORD):
+                if len(piece) == LONGEST_RECORD and not regex.search(boundary, piece):
+                    raise self.too_long("a record")
+                pieces.append(piece)
+        return "".join(pieces)
+
+    def lines(self, newline: str | None = "") -> Iterator[str]:
+        """With their ends. A line that is too long to be a record is not read to its end."""
+        with self.open_text(newline) as file:
+            for number, line in enumerate(iter(lambda: file.readline(LONGEST_RECORD + 1), ""), start=1):
+                if len(line) > LONGEST_RECORD:
+                    raise self.too_long(f"line {number}")
+                yield line
+
+    def too_long(self, part: str) -> UsageError:
+        """The error for a part that is far past the limit."""
+        return UsageError(
+            f"{self.name}: {part} has more than {LONGEST_RECORD:,} characters, and a document may have "
+            f"{LONGEST_DOCUMENT:,}. Split it into parts."
+        )
+
+    @property
+    def copy_path(self) -> PurePath:
+        """Where its uncompressed copy goes within an output folder."""
+        return self.place.with_name(self.plain_name) if self.place else PurePath(self.plain_name)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether some users may not read it, or the zip that holds it."""
+        if self._container:
+            return self._container.is_private
+        return isinstance(self.path, Path) and is_private(self.path)
 
     def sample(self) -> str:
+        """Its first text, whatever its bytes are."""
         with self.open_binary() as file:
             return file.read(SAMPLE).decode(self.encoding, "replace").removeprefix("\ufeff")
 
     @functools.cached_property
     def start(self) -> bytes:
+        """Its first bytes, which mark binary formats and encodings."""
         with self.open_binary() as file:
             return file.read(8)
 
@@ -110,11 +176,13 @@ class File:
 
     @property
     def byte_order_mark(self) -> bytes:
+        """Empty if it has none."""
         mark = "\ufeff".encode(self.encoding, "ignore")
         return mark if self.start.startswith(mark) else b""
 
     @property
     def is_zip(self) -> bool:
+        """Word's and Excel's files are zips too."""
         return self.start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
     def archive(self) -> zipfile.ZipFile:

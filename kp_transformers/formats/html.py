@@ -9,7 +9,7 @@ import regex
 from ..modeling.text.errors import UsageError
 from .article import Article
 from .file import File
-from .labels import split_labels
+from .labels import semicolon_or_comma, split_labels
 from .xml import root_name, text_of
 
 _META = {  # Google Scholar's tags, which most publishers' pages have, and Dublin Core's
@@ -23,6 +23,8 @@ _META = {  # Google Scholar's tags, which most publishers' pages have, and Dubli
 
 
 class Html(Article):
+    """The page's main text, and what its tags state."""
+
     format = "html"
     suffixes = (".html", ".htm", ".xhtml")
 
@@ -53,7 +55,7 @@ def _stated(page: Any) -> dict[str, Any]:
     for tag in page.iterfind(".//meta[@content]"):
         tags.setdefault((tag.get("name") or tag.get("property") or "").lower(), []).append(tag.get("content"))
     found = {role: next((tags[name] for name in names.split() if name in tags), []) for role, names in _META.items()}
-    keywords = [label for one in found.pop("keyphrases") for label in split_labels(one, ";" if ";" in one else ",")]
+    keywords = [label for one in found.pop("keyphrases") for label in split_labels(one, semicolon_or_comma(one))]
     headings = [text_of(one) for path in ("//article//h1", "//main//h1", "//h1", "//title") for one in page.xpath(path)]
     found["title"] += filter(None, headings)
     found["language"] += page.xpath("/html/@lang")

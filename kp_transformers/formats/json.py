@@ -8,12 +8,14 @@ from typing import Any, ClassVar
 import regex
 
 from ..modeling.text.errors import UsageError
+from . import openalex
 from .base import Edits, Input, Output, Result, Row
 from .file import File
 from .labels import edited
 
 
 def json_line(value: Any) -> bytes:
+    """One line of JSON Lines."""
     # JSON may hold half a surrogate pair, which UTF-8 cannot.
     return json.dumps(value, ensure_ascii=False, default=str).encode(errors="backslashreplace") + b"\n"
 
@@ -23,6 +25,8 @@ def _cause(error: Exception) -> str:
 
 
 class JsonLines(Input):
+    """One record a line."""
+
     format = "jsonl"
     suffixes: ClassVar[tuple[str, ...]] = (".jsonl", ".ndjson")
     result_suffixes: ClassVar[tuple[str, ...]] = suffixes
@@ -32,19 +36,25 @@ class JsonLines(Input):
     def recognises(cls, file: File, sample: str) -> bool:
         first, _, rest = sample.strip().partition("\n")
         try:
-            return isinstance(json.loads(first), dict) and (file.suffix != ".json" or bool(rest))
+            record = json.loads(first)
         except (ValueError, RecursionError):
             return file.suffix in cls.suffixes and not first.startswith("[")
+        return isinstance(record, dict) and (bool(rest) or not (file.suffix == ".json" or openalex.is_page(record)))
 
     def rows(self) -> Iterator[Row]:
-        with self.file.open_text() as file:
-            for number, line in enumerate(file, start=1):
-                if line.strip():
-                    try:
-                        row = self._value(json.loads(line), f"line {number}")
-                    except (ValueError, RecursionError) as error:
-                        row = self._bad_row(line.rstrip("\n"), f"line {number}", f"not JSON ({_cause(error)}).")
-                    yield row
+        for number, line in enumerate(self.file.lines(newline=None), start=1):
+            if line.strip():
+                try:
+                    row = self._value(json.loads(line), f"line {number}")
+                except (ValueError, RecursionError) as error:
+                    row = self._bad_row(line.rstrip("\n"), f"line {number}", f"not JSON ({_cause(error)}).")
+                yield row
+
+    def keyword_column(self, name: str) -> str | None:
+        column = super().keyword_column(name)
+        if not name and column == "keywords" and openalex.INVERTED_ABSTRACT in self.column_names():
+            return "keyphrases"  # OpenAlex's own keywords are objects, among which phrases do not belong
+        return column
 
     def _value(self, record: Any, place: str) -> Row:
         if isinstance(record, str | dict):
@@ -58,38 +68,60 @@ class JsonLines(Input):
             output.file.flush()
 
     def write_back(self, edits: Edits, output: Output) -> None:
-        is_array = output.suffix == ".json" or (not output.suffix and self.format != "jsonl")
-        marks = [name for name, kind in output.columns.items() if kind is bool]
-        output.file.write(b"[\n" * is_array)
-        for place, (row, changes) in enumerate(edits):
-            record = dict(row.values) if row.values or row.raw == {} else {"row": row.raw}
-            record |= {name: False for name in marks if name not in record}
-            for name, value in changes.items():
-                record[name] = edited(record.get(name, self._blank(name)), value, self.separator)
-            output.file.write(b"," * (is_array and place > 0) + json_line(record))
-        output.file.write(b"]\n" * is_array)
+        lines = map(json_line, self._edited_records(edits, output))
+        if output.suffix == ".json" or (not output.suffix and self.format != "jsonl"):
+            self._write_array(lines, output)
+        else:
+            output.file.writelines(lines)
 
-    def _blank(self, name: str) -> str | None:
-        """A new field's value before it gets its phrases, which are a list unless this is a text."""
-        return None
+    def _edited_records(self, edits: Edits, output: Output) -> Iterator[dict[str, Any]]:
+        marks = [name for name, kind in output.columns.items() if kind is bool]
+        for row, changes in edits:
+            record = dict(row.raw if isinstance(row.raw, dict) else row.values or {"row": row.raw})
+            record |= {name: False for name in marks if name not in record}
+            for name, change in changes.items():
+                record[name] = self._edited(name, record.get(name), change)
+            yield record
+
+    def _edited(self, name: str, cell: Any, change: Any) -> Any:
+        return edited(cell, change, self.separator)
+
+    def _write_array(self, lines: Iterable[bytes], output: Output) -> None:
+        output.file.write(b"[\n")
+        for place, line in enumerate(lines):
+            output.file.write(b"," + line if place else line)
+        output.file.write(b"]\n")
 
 
 class Json(JsonLines):
+    """One record, a list of them, or a page of OpenAlex's results."""
+
     format = "json"
     suffixes: ClassVar[tuple[str, ...]] = (".json",)
     result_suffixes = ()
+    _beside_results: dict[str, Any] | None = None  # the rest of a page
 
     @classmethod
     def recognises(cls, file: File, sample: str) -> bool:
         return file.suffix in cls.suffixes or bool(regex.match(r'\s*(?:\[\s*)?\{\s*"', sample))
 
     def rows(self) -> Iterator[Row]:
-        with self.file.open_text() as file:
-            text = file.read()
+        text = self.file.read_text(boundary=r'(?<!\\)"')
         try:
             value = json.loads(text)
         except (ValueError, RecursionError) as error:
             line = f", line {error.lineno}," if isinstance(error, json.JSONDecodeError) else ""
             raise UsageError(f"{self.name}{line} is not JSON ({_cause(error)}).") from error
+        if openalex.is_page(value):
+            self._beside_results = value
+            value = value.pop("results")
         for number, record in enumerate(value if isinstance(value, list) else [value], start=1):
             yield self._value(record, f"row {number}")
+
+    def _write_array(self, lines: Iterable[bytes], output: Output) -> None:
+        if self._beside_results is None:
+            super()._write_array(lines, output)
+            return
+        output.file.write(json_line(self._beside_results).removesuffix(b"}\n") + b', "results": ')
+        super()._write_array(lines, output)
+        output.file.write(b"}\n")

@@ -6,10 +6,14 @@ from typing import Any
 import regex
 
 from .bibliography import Record, line_ending
+from .labels import join_labels
+from .pubmed_xml import AUTHORS
 from .tagged import Tagged
 
 
 class Medline(Tagged):
+    """A line `OTO` names the owner of the keywords below it."""
+
     format = "nbib"
     suffixes = (".nbib",)
     write_back_suffixes = (".nbib", ".txt", "")
@@ -31,8 +35,23 @@ class Medline(Tagged):
         import Bio.Medline
 
         unwrapped = regex.sub(r"\n\s+", " ", "\n".join(lines))  # Biopython makes two keywords of a wrapped one
-        return dict(Bio.Medline.read(unwrapped.split("\n")))
+        kept = []
+        owner = AUTHORS
+        for line in unwrapped.split("\n"):
+            owner = _owner(line, owner)
+            if owner == AUTHORS or not line.startswith("OT "):
+                kept.append(line)
+        return dict(Bio.Medline.read(kept))
 
     def with_keywords(self, record: Record, field: str, phrases: list[str]) -> str:
-        body, ending = record.text.rstrip("\r\n"), line_ending(record.text)
-        return body + "".join(f"{ending}{field:4}- {phrase}" for phrase in phrases) + (record.text[len(body) :])
+        body = record.text.rstrip("\r\n")
+        lines = [f"{field:4}- {join_labels([phrase], self.separator)}" for phrase in phrases]
+        if field == "OT" and _owner(body, AUTHORS) != AUTHORS:
+            lines.insert(0, f"OTO - {AUTHORS}")
+        return line_ending(record.text).join([body, *lines]) + record.text[len(body) :]
+
+
+def _owner(text: str, earlier: str) -> str:
+    """That of keywords which follow this text."""
+    owners = regex.findall(r"(?<![^\r\n])OTO *- *(\S+)", text)
+    return str(owners[-1]) if owners else earlier

@@ -7,13 +7,16 @@ from typing import Any, get_type_hints
 from ..modeling.text.documents import is_missing
 from ..modeling.text.errors import UsageError
 from .base import Edits, Input, Output, Result, Row
-from .file import File
+from .file import LONGEST_RECORD, File
 from .labels import edited
 
 _BATCH = 1024
+_BYTES_A_CHARACTER = 4  # at most
 
 
 class Parquet(Input):
+    """A table that is read in batches."""
+
     format = "parquet"
     suffixes = result_suffixes = write_back_suffixes = (".parquet",)
 
@@ -26,11 +29,18 @@ class Parquet(Input):
 
         with self.file.open_binary() as file:
             try:
-                batches = pyarrow.parquet.ParquetFile(file).iter_batches(_BATCH)
+                table = pyarrow.parquet.ParquetFile(file)
+                self._check_sizes(table.metadata)
+                batches = table.iter_batches(_BATCH)
                 for number, record in enumerate((one for batch in batches for one in batch.to_pylist()), start=1):
                     yield self._record(None, record, f"row {number}")
             except (pyarrow.ArrowException, OSError) as error:
                 raise UsageError(f"{self.name} is not Parquet, or is damaged: {error}") from error
+
+    def _check_sizes(self, metadata: Any) -> None:
+        for group in map(metadata.row_group, range(metadata.num_row_groups)):
+            if group.total_byte_size > _BYTES_A_CHARACTER * LONGEST_RECORD * max(group.num_rows, 1):
+                raise self.file.too_long("a row")
 
     @staticmethod
     def write_results(results: Iterable[Result], output: Output) -> None:
@@ -57,7 +67,8 @@ class Parquet(Input):
         import pyarrow.parquet
 
         with self.file.open_binary() as original:
-            table, edits = pyarrow.parquet.ParquetFile(original), iter(edits)
+            table = pyarrow.parquet.ParquetFile(original)
+            edits = iter(edits)
             schema = old = table.schema_arrow
             for name, kind in output.columns.items():
                 place = schema.get_field_index(name)

@@ -16,13 +16,14 @@ from .file import File, ReadingOptions
 from .html import Html
 from .jats import Jats
 from .json import Json, JsonLines
+from .markdown import Markdown
 from .medline import Medline
 from .parquet import Parquet
 from .pdf import Pdf
 from .pubmed_xml import PubMedXml
 from .refusals import UnknownFormat, refuse_by_content, refuse_by_suffix
 from .ris import Ris
-from .text import Markdown, Text
+from .text import Text
 from .web_of_science import WebOfScience
 from .xls import Xls
 from .xlsx import Xlsx
@@ -62,10 +63,11 @@ def find_inputs(path: Path, options: ReadingOptions, name: str | None = None) ->
     if not path.is_dir():
         return _inputs_in(File(path, options, name))
     visible = [one for one in sorted(path.rglob("*")) if one.is_file() and _is_visible(one.relative_to(path))]
-    return _readable([File(one, options) for one in visible], str(path))
+    return _readable([File(one, options, place=one.relative_to(path)) for one in visible], str(path))
 
 
 def open_input(file: File) -> Input:
+    """The file in its format, which its content tells, or else its suffix."""
     if file.options.format:
         if file.options.format not in BY_NAME:
             raise UsageError(f"`format` must be one of {', '.join(sorted(BY_NAME))}, not {file.options.format!r}.")
@@ -91,8 +93,15 @@ def _inputs_in(file: File) -> list[Input]:
     if isinstance(file.path, zipfile.Path):
         raise UnknownFormat(f"{file.name} is a zip inside a zip. Unpack the outer one.")
     names = [name for name in sorted(archive.namelist()) if not name.endswith("/") and _is_visible(PurePath(name))]
-    members = [File(zipfile.Path(archive, name), file.options, f"{file.name}/{name}") for name in names]
+    members = [_member(file, archive, name) for name in names]
     return _inputs_in(members[0]) if len(members) == 1 else _readable(members, file.name)
+
+
+def _member(container: File, archive: zipfile.ZipFile, name: str) -> File:
+    """Its place stays below the zip's own, even if its name starts at the root."""
+    inner = PurePath(name)
+    place = container.copy_path.parent / inner.relative_to(inner.anchor)
+    return File(zipfile.Path(archive, name), container.options, f"{container.name}/{name}", place, container)
 
 
 def _readable(files: list[File], container: str) -> list[Input]:
@@ -106,7 +115,7 @@ def _readable(files: list[File], container: str) -> list[Input]:
         except UnknownFormat as error:
             logger.warning("Passing over a file: %s", error)
         except UsageError as error:
-            inputs.append(_Unreadable(file, error))
+            inputs.append(Unreadable(file, error))
     if not inputs:
         raise UsageError(f"{container} has no file of a type that can be read: {', '.join(BY_SUFFIX)}.")
     return inputs
@@ -117,7 +126,7 @@ def _is_visible(path: PurePath) -> bool:
     return not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
 
 
-class _Unreadable(Input):
+class Unreadable(Input):
     """Fails only when it is read, so that it can be passed over as a bad row."""
 
     def __init__(self, file: File, error: UsageError) -> None:

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 import regex
 
 from .bibliography import Bibliography, Record
-from .labels import split_labels
+from .file import LONGEST_RECORD
+from .labels import is_nothing, split_labels
 
 
 class Tagged(Bibliography):
@@ -20,27 +21,48 @@ class Tagged(Bibliography):
         raise NotImplementedError
 
     def records(self) -> Iterator[Record]:
-        lines: list[str] = []
         start = 1
-        with self.file.open_text(newline="") as file:
-            for number, line in enumerate(file, start=1):
-                if self.first_line.match(line.lstrip("\ufeff")) and lines:
-                    yield self._stretch(lines, start)
-                    lines, start = [], number
-                lines.append(line)
-                if self.last_line and self.last_line.match(line):
-                    yield self._stretch(lines, start)
-                    lines, start = [], number + 1
-        if lines:
-            yield self._stretch(lines, start)
+        for lines in self._stretches():
+            yield from self._records_in(lines, start)
+            start += len(lines)
 
-    def _stretch(self, lines: list[str], start: int) -> Record:
-        text, opens = "".join(lines), bool(self.first_line.match(lines[0].lstrip("\ufeff")))
-        if self.last_line and opens != bool(self.last_line.match(lines[-1])):
-            problem = "it has no ER line, so it may be cut short." if opens else "its first line, the type, is missing."
-            return Record(text, start, problem=problem)
-        if not opens:
-            return Record(text, start)
+    def _stretches(self) -> Iterator[list[str]]:
+        """Each holds one record at most."""
+        lines: list[str] = []
+        size = 0
+        for number, line in enumerate(self.file.lines(), start=1):
+            if lines and self._starts_anew(line, lines):
+                yield lines
+                lines = []
+                size = 0
+            lines.append(line)
+            size += len(line)
+            if size > LONGEST_RECORD:
+                raise self.file.too_long(f"the record at line {number - len(lines) + 1}")
+        if lines:
+            yield lines
+
+    def _starts_anew(self, line: str, above: list[str]) -> bool:
+        return self._opens(line) or self._closes(above[-1])
+
+    def _opens(self, line: str) -> bool:
+        return bool(self.first_line.match(line.lstrip("\ufeff")))
+
+    def _closes(self, line: str) -> bool:
+        return bool(self.last_line and self.last_line.match(line))
+
+    def _records_in(self, lines: list[str], start: int) -> Iterator[Record]:
+        if self._opens(lines[0]):
+            yield self._parsed(lines, start)
+        elif self._closes(lines[-1]):
+            yield Record("".join(lines), start, problem="its first line, the type, is missing.")
+        else:
+            yield Record("".join(lines), start)
+
+    def _parsed(self, lines: list[str], start: int) -> Record:
+        text = "".join(lines)
+        if self.last_line and not self._closes(lines[-1]):
+            return Record(text, start, problem="it has no ER line, so it may be cut short.")
         try:
             parsed = self.parse([line.lstrip("\ufeff").rstrip() for line in lines if line.strip()])
         except (KeyError, IndexError):  # rispy has no field to which the line could belong
@@ -49,11 +71,16 @@ class Tagged(Bibliography):
 
     def _value(self, tag: str, value: str | list[str]) -> str | list[str]:
         lines = [value] if isinstance(value, str) else value
-        if tag in self.fields["keyphrases"].split():  # Ovid and Cochrane put a star before a major heading
-            return [label.lstrip("*") for line in lines for label in split_labels(line, self.separator)]
-        return " ".join(dict.fromkeys(filter(None, lines)))
+        if len(lines) == 1 and is_nothing(lines[0]):
+            lines = []
+        if tag not in self.fields["keyphrases"].split():
+            return " ".join(dict.fromkeys(filter(None, lines)))
+        # Among other keywords, "NA" is one too.
+        labels = [label for line in lines for label in split_labels(line, self.separator) or filter(is_nothing, [line])]
+        return [label.lstrip("*") for label in labels]  # Ovid and Cochrane put a star before a major heading
 
 
 def before_last_line(text: str, new_lines: str) -> str:
+    """The record with more lines before the one that closes it."""
     start = max(text.rstrip().rfind("\n"), text.rstrip().rfind("\r")) + 1
     return text[:start] + new_lines + text[start:]

@@ -2,25 +2,27 @@
 
 import copy
 import io
+import posixpath
 import warnings
 import zipfile
 from collections import defaultdict
 from typing import Any
 
-import regex
-
 from ..modeling.text.errors import UsageError
-from .base import Edits, Output
+from .base import Edit, Edits, Output
 from .file import File
 from .labels import edited_text
 from .sheets import Workbook
+from .xlsx_cells import Cells, set_cells
+from .xlsx_tables import cell_range, widen_filters, widen_table
 from .xml import parse_xml
 
-_LONGEST_CELL = 32_767
-Cells = dict[int, dict[int, str]]  # by row and column, each from 1
+Parts = dict[str, Any]  # the XML of files in the workbook's zip, by path
 
 
 class Xlsx(Workbook):
+    """It is read by openpyxl, and edited in its XML: saving with openpyxl would drop charts and formulas' values."""
+
     format = "xlsx"
     suffixes = (".xlsx", ".xlsm")
     write_back_suffixes = (".xlsx",)
@@ -45,56 +47,91 @@ class Xlsx(Workbook):
             }
 
     def write_back(self, edits: Edits, output: Output) -> None:
-        """The cells are set in the sheets' XML. Saving with openpyxl would drop charts and the values of formulas."""
+        from lxml import etree
+
         if self.file.suffix == ".xlsm" != output.suffix:
             raise UsageError(f"{self.name} has macros, so `output` must end in .xlsm.")
-        changed = defaultdict[str, Cells](dict)
+        by_sheet = defaultdict[str, list[Edit]](list)
+        for edit in edits:
+            by_sheet[edit.row.raw.sheet].append(edit)
+        with self.file.archive() as old, zipfile.ZipFile(output.file, "w") as new:
+            strings = _related(old, "xl/workbook.xml", "sharedStrings").values()
+            shared_strings = [string for table in strings for string in table.iterfind("{*}si")]
+            edited: Parts = {}
+            for sheet, own in by_sheet.items():
+                try:
+                    edited |= self._edited_sheet(old, self._parts[sheet], own, list(output.columns), shared_strings)
+                except UsageError as error:
+                    raise UsageError(f"{self.name}, {sheet}: {error}") from error
+            for member in old.infolist():
+                if member.filename in edited:
+                    xml = edited[member.filename]
+                    content = etree.tostring(xml, xml_declaration=True, encoding="UTF-8", standalone=True)
+                else:
+                    content = old.read(member)
+                new.writestr(copy.copy(member), content)
+
+    def _edited_sheet(
+        self, archive: zipfile.ZipFile, path: str, edits: list[Edit], columns: list[str], shared_strings: list[Any]
+    ) -> Parts:
+        """The sheet, and its table if that gets new columns."""
+        header = edits[0].row.raw
+        added = [name for name in columns if name not in header.names]
+        sheet = parse_xml(archive.read(path))
+        parts = {path: sheet}
+        first_new = len(header.names) + 1
+        for table_path, table in _related(archive, path, "table").items() if added else ():
+            cells = cell_range(table)
+            texts = self._chosen_places(header.names)
+            if cells.min_row == header.row and any(cells.min_col <= place <= cells.max_col for place in texts):
+                first_new = cells.max_col + 1
+                _check_room(edits, first_new, added)
+                widen_table(table, added)
+                parts[table_path] = table
+                break
+        if added:
+            widen_filters(sheet, first_new + len(added) - 1)
+        places = {name: header.names.index(name) + 1 for name in columns if name in header.names}
+        places |= {name: place for place, name in enumerate(added, start=first_new)}
+        set_cells(sheet, self._cells(edits, places, added), shared_strings)
+        return parts
+
+    def _chosen_places(self, names: list[str]) -> list[int]:
+        """Those of the columns of text, from 1."""
+        chosen = self._columns(names)
+        return [names.index(name) + 1 for role in ("title", "abstract") for name in chosen.get(role, ())]
+
+    def _cells(self, edits: Edits, places: dict[str, int], added: list[str]) -> Cells:
+        cells: Cells = {}
         for row, changes in edits:
-            sheet, number, names = row.raw
-            added = [name for name in output.columns if name not in names]
             changes = changes if row.counts else {name: name for name in added}
-            changed[self._parts[sheet]][number] = {
-                [*names, *added].index(name) + 1: edited_text(row.values.get(name, ""), change, self.separator)
+            cells[row.raw.row] = {
+                places[name]: edited_text(row.values.get(name, ""), change, self.separator)
                 for name, change in changes.items()
             }
-        with self.file.archive() as old, zipfile.ZipFile(output.file, "w") as new:
-            for member in old.infolist():
-                content, cells = old.read(member), changed.get(member.filename)
-                new.writestr(copy.copy(member), self._with_cells(content, cells) if cells else content)
+        return cells
 
-    def _with_cells(self, content: bytes, cells: Cells) -> bytes:
-        from lxml import etree
-        from openpyxl.utils import get_column_letter, range_boundaries
 
-        sheet, number = parse_xml(content), 0
-        for row in sheet.iterfind("{*}sheetData/{*}row"):
-            number = int(row.get("r", number + 1))
-            for column, text in cells.get(number, {}).items():
-                self._set(row, f"{get_column_letter(column)}{number}", column, text)
-        for extent in sheet.iterfind("{*}dimension"):
-            _, _, right, bottom = range_boundaries(extent.get("ref"))
-            right = max([right or 1, *(column for row in cells.values() for column in row)])
-            extent.set("ref", f"A1:{get_column_letter(right)}{max(bottom or 1, number)}")
-        return bytes(etree.tostring(sheet, xml_declaration=True, encoding="UTF-8", standalone=True))
+def _check_room(edits: Edits, first: int, added: list[str]) -> None:
+    """Beside a table, for its new columns."""
+    for row, _ in edits:
+        names = {name.casefold() for name in row.raw.names}
+        if same := [name for name in added if name.casefold() in names]:
+            raise UsageError(f"its table has a column {same[0]!r} in another case. Choose another name.")
+        if any(row.raw.cells[first - 1 : first - 1 + len(added)]):
+            raise UsageError(
+                f"the cell to the right of its table in row {row.raw.row} is not empty, so the table cannot get the "
+                f"column {added[-1]!r}. Insert an empty column there."
+            )
 
-    def _set(self, row: Any, address: str, column: int, text: str) -> None:
-        from lxml import etree
-        from openpyxl.utils.cell import coordinate_to_tuple
 
-        space, by_column, place = row.tag.removesuffix("row"), {}, 0
-        for cell in row.iterfind("{*}c"):
-            place = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else place + 1
-            by_column[place] = cell
-        new = etree.Element(f"{space}c", r=address, t="inlineStr")
-        if (old := by_column.get(column)) is not None:
-            if old.find("{*}f") is not None:
-                raise UsageError(f"{self.name}: the cell {address} has a formula. Use `add` to make a new column.")
-            new.set("s", old.get("s", "0"))
-            row.remove(old)
-        if len(text) > _LONGEST_CELL:
-            raise UsageError(f"{self.name}: the cell {address} would pass Excel's {_LONGEST_CELL:,} characters.")
-        content = etree.SubElement(etree.SubElement(new, f"{space}is"), f"{space}t")
-        content.text = regex.sub(r"[\0-\x08\x0b-\x1f\p{Cs}\ufffe\uffff]", lambda one: f"_x{ord(one[0]):04X}_", text)
-        content.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
-        row.insert(sum(place < column for place in by_column), new)
-        row.attrib.pop("spans", None)
+def _related(archive: zipfile.ZipFile, path: str, kind: str) -> Parts:
+    """The parts of this kind that belong to the part at `path`."""
+    folder, name = posixpath.split(path)
+    listing = f"{folder}/_rels/{name}.rels"
+    if listing not in archive.namelist():
+        return {}
+    links = parse_xml(archive.read(listing)).iterfind("{*}Relationship")
+    targets = [link.get("Target") for link in links if link.get("Type", "").endswith(f"/{kind}")]
+    paths = [posixpath.normpath(posixpath.join(folder, target)).lstrip("/") for target in targets]
+    return {one: parse_xml(archive.read(one)) for one in paths if one in archive.namelist()}

@@ -10,16 +10,19 @@ from .base import Input, Row
 from .file import File
 
 _SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False}
+_LINE_BREAKS = ("break", "br")
 _ROOT = regex.compile(
     r"\s*+(?:(?><\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)\s*+)*+<([\w:.-]+)[\s>/]", regex.S | regex.I
 )
 
 
 def root_name(sample: str) -> str | None:
+    """The name of a document's first element, without a namespace."""
     return str(found[1]).rpartition(":")[2] if (found := _ROOT.match(sample)) else None
 
 
 def parse_xml(content: bytes) -> Any:
+    """Its root element."""
     from lxml import etree
 
     return etree.fromstring(content, etree.XMLParser(**_SAFE))
@@ -32,16 +35,19 @@ def text_of(element: Any, without: Collection[str] = (), blocks: Collection[str]
         if not isinstance(node.tag, str):  # a comment, or an entity, of which only HTML's are known
             yield html.unescape(node.text) if hasattr(node, "name") else ""
         elif (name := node.tag.rpartition("}")[2]) not in without:
-            yield "\0" * (name in blocks) + (node.text or "")
+            edge = "\0" if name in blocks else " " if name in _LINE_BREAKS else ""
+            yield edge + (node.text or "")
             for child in node:
                 yield from (*pieces(child), child.tail or "")
-            yield "\0" * (name in blocks)
+            yield edge
 
     paragraphs = "".join(pieces(element)).split("\0") if element is not None else []
     return "\n\n".join(" ".join(words) for words in map(str.split, paragraphs) if words)
 
 
 class Xml(Input):
+    """A stream of records, which are elements."""
+
     roots: ClassVar[tuple[str, ...]]
     records: ClassVar[tuple[str, ...]]
     is_table = False

@@ -14,13 +14,15 @@ USUAL_NAMES = {
     "given": ["given"],
     "subjects": ["subjects", "subjectids"],
     "year": "year publicationyear pubyear py issued publicationdate datepublished date".split(),
-    "journal": "journal sourcetitle so containertitle publicationtitle journalbook journaltitle venue".split(),
+    "journal": "journal sourcetitle so containertitle publicationtitle journalbook journaltitle venue".split()
+    + "primarylocationsourcedisplayname sourcedisplayname hostvenuedisplayname".split(),
     "doi": "doi di itemdoi".split(),
     "language": "language la languageoforiginaldocument lang".split(),
 }
 
 
 def normalize(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
     return str(regex.sub(r"[\W_]", "", name.casefold())) or name
 
 
@@ -33,4 +35,6 @@ def usual_columns(header: tuple[Hashable, ...]) -> dict[str, list[str]]:
             by_name.setdefault(normalize(name), []).append(name)
     if {"ti", "ab"} & set(by_name):
         by_name.pop("id", None)  # in Web of Science's export, ID holds Keywords Plus
+    if {"publicationyear", "abstractinvertedindex"} & set(by_name):  # OpenAlex's; elsewhere it is a person's name
+        by_name.setdefault("title", []).extend(by_name.get("displayname", []))
     return {role: [name for one in usual for name in by_name.get(one, [])] for role, usual in USUAL_NAMES.items()}

@@ -56,7 +56,7 @@ def test_a_field_can_be_named(tmp_path):
     [
         (ZOTERO.removesuffix("ER  -\n"), [PAPERS[0][0], "bad"]),
         (ZOTERO.replace("ER  - \n", ""), ["bad", "Tides"]),
-        (ZOTERO.replace("TY  - BOOK\n", ""), [PAPERS[0][0], "bad"]),
+        (ZOTERO.replace("TY  - BOOK\n", ""), [PAPERS[0][0], "Tides"]),
         (ZOTERO.replace("TI  - Tides", "Tides"), [PAPERS[0][0], "bad"]),
         (WOS[:-12], [PAPERS[0][0], "bad"]),
         (BIBTEX.replace("{retina}", "{retina"), ["bad", "Tides"]),

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kp_transformers.formats.file import File
-from kp_transformers.formats.text import Markdown
+from kp_transformers.formats.markdown import Markdown
 from kp_transformers.modeling.text.english_2 import English2
 from kp_transformers.modeling.text.hashing import hash_words
 from kp_transformers.modeling.text.passage import Passage
