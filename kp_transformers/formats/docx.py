@@ -1,15 +1,17 @@
 """Word's documents."""
 
 import io
-from typing import Any
 
-from .article import Article, is_heading
+from .article import Article, Content
 from .file import File
+from .headings import is_heading
 
 _LONGEST_TITLE = 300
 
 
 class Docx(Article):
+    """Its title is the paragraph in the style Title, or else a short first one."""
+
     format = "docx"
     suffixes = (".docx",)
 
@@ -17,7 +19,7 @@ class Docx(Article):
     def recognises(cls, file: File, sample: str) -> bool:
         return file.is_zip and any(name.startswith("word/document") for name in file.archive().namelist())
 
-    def read(self) -> tuple[list[str], dict[str, Any]]:
+    def read(self) -> Content:
         import docx
 
         self.file.archive()  # which checks its size
@@ -27,10 +29,10 @@ class Docx(Article):
             # Not `document.paragraphs`, which lacks tables, content controls and tracked insertions.
             elements = document.element.body.xpath(".//w:p[not(ancestor::w:p)]")
             runs = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
-            styled = [(styles.get(one.style), "".join(run.text for run in one.xpath(runs))) for one in elements]
-        styled = [(style, text) for style, text in styled if text.strip()]
-        place = next((place for place, (style, _) in enumerate(styled) if style == "Title"), 0)
-        paragraphs = [text for _, text in styled]
-        is_title = paragraphs and len(text := paragraphs[place]) < _LONGEST_TITLE and not is_heading(text)
-        title = paragraphs.pop(place) if is_title and (len(paragraphs) > 1) else ""
-        return paragraphs, {"title": " ".join(title.split())}
+            texts = {element: "".join(run.text for run in element.xpath(runs)) for element in elements}
+        filled = [element for element in elements if texts[element].strip()]
+        place = next((place for place, element in enumerate(filled) if styles.get(element.style) == "Title"), 0)
+        paragraphs = [texts[element] for element in filled]
+        is_title = len(paragraphs) > 1 and len(paragraphs[place]) < _LONGEST_TITLE and not is_heading(paragraphs[place])
+        title = paragraphs.pop(place) if is_title else ""
+        return Content(paragraphs, {"title": " ".join(title.split())})

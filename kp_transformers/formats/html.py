@@ -7,7 +7,7 @@ from typing import Any
 import regex
 
 from ..modeling.text.errors import UsageError
-from .article import Article
+from .article import Article, Content
 from .file import File
 from .labels import semicolon_or_comma, split_labels
 from .xml import root_name, text_of
@@ -33,7 +33,7 @@ class Html(Article):
         is_page = (root_name(sample) or "").lower() == "html" or regex.match(r"(?i)\s*<!doctype html", sample)
         return file.suffix in cls.suffixes or (bool(is_page) and file.suffix != ".xls")
 
-    def read(self) -> tuple[list[str], dict[str, Any]]:
+    def read(self) -> Content:
         if not importlib.util.find_spec("trafilatura"):
             raise UsageError(f'{self.name} is HTML, which needs an extra: pip install "kp_transformers[html]".')
         with warnings.catch_warnings(action="ignore"):  # of a proxy library that only its downloads would need
@@ -47,7 +47,7 @@ class Html(Article):
         paragraphs = [one for one in text.split("\n\n") if one != parts.get("title")]
         if not any(paragraphs):
             raise UsageError(f"{self.name} has no article in it. Save the page once it has loaded, or save its text.")
-        return paragraphs, parts
+        return Content(paragraphs, parts)
 
 
 def _stated(page: Any) -> dict[str, Any]:

@@ -60,7 +60,11 @@ def _items(cell: str, separator: str) -> list[str]:
 def _unquoted(item: str, separator: str) -> str:
     """Quotation marks that a phrase does not need are the authors' own."""
     inner = item[1:-1].replace('""', '"')
-    return inner if item.startswith('"') and regex.fullmatch(_IN_QUOTES, item) and _needs_quotes(inner, separator) else item
+    return (
+        inner
+        if item.startswith('"') and regex.fullmatch(_IN_QUOTES, item) and _needs_quotes(inner, separator)
+        else item
+    )
 
 
 def _needs_quotes(label: str, separator: str) -> bool:

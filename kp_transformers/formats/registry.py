@@ -19,7 +19,7 @@ from .json import Json, JsonLines
 from .markdown import Markdown
 from .medline import Medline
 from .parquet import Parquet
-from .pdf import Pdf
+from .pdf.reader import Pdf
 from .pubmed_xml import PubMedXml
 from .refusals import UnknownFormat, refuse_by_content, refuse_by_suffix
 from .ris import Ris

@@ -120,7 +120,7 @@ def test_a_pages_own_tags_and_encoding_are_read(tmp_path):
     ids=range(6),
 )
 def test_an_article_that_cannot_be_read_gets_its_cause(name, content, message, monkeypatch, tmp_path):
-    monkeypatch.setattr("kp_transformers.formats.pdf.MOST_PAGES", 3)
+    monkeypatch.setattr("kp_transformers.formats.pdf.reader.MOST_PAGES", 3)
     with pytest.raises(UsageError, match=message):
         load_documents(write(tmp_path, name, content))
 
