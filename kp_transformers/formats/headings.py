@@ -53,7 +53,7 @@ REFERENCES = regex.compile(rf"{_NUMBER}[\[【]?{_any_of(_REFERENCES)}[\]】]? ?[
 INTRODUCTION = regex.compile(rf"{_NUMBER}{_any_of(_INTRODUCTION)}[ \t]*(?:\n|$)", regex.IGNORECASE)
 CLOSING = regex.compile(
     rf"{_NUMBER}(?:acknowledge?ments?|funding|(?:conflicts?|declarations?) of (?:competing )?interests?"
-    r"|competing interests|(?:description of )?author(?:s’|s')? (?:contributions|details|information|roles)"
+    r"|competing interests|(?:description of )?author(?:s[’'´])? (?:contributions|details|information|roles)"
     r"|contributors)(?:[ \t]*(?:\n|$)|[:.]\s*| (?=(?-i:\p{Lu})))",
     regex.IGNORECASE,
 )

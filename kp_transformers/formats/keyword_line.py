@@ -16,6 +16,7 @@ _OTHER_SEPARATORS = (
 _MOST_WORDS = 8  # in a keyword
 _MOST_CHARACTERS = 100
 _USUAL_WORDS = 4  # on average, at most
+_WORDS_IN_PLAIN_LIST = 2.5  # on average, at most
 _CLAUSE = regex.compile(
     r"^(?:and|but|or|which) |\b(?:[Ww]e|[Ii]t|[Tt]hey|[Tt]his|[Tt]hese|is|are|was|were|ha[sd]|have) "
 )
@@ -38,8 +39,9 @@ def take_keywords(paragraphs: list[str], within: int) -> KeywordLine:
         is_sure = end == place + 1 and not label["bare"] and ":" in label[0].replace("：", ":")
         lines = text.strip().split("\n")
         for count in range(_lines_of_list(lines), 0, -1):
-            keywords = _divided("\n".join(lines[:count]))
-            if _are_keywords(keywords) and (len(keywords) > 1 or is_sure):
+            listed = "\n".join(lines[:count])
+            keywords = _divided(listed)
+            if _are_keywords(keywords) and (is_sure or not _may_be_sentence(listed, keywords)):
                 rest = ["\n".join(lines[count:])] if lines[count:] else []
                 return KeywordLine(keywords, paragraphs[:place] + rest + paragraphs[end:])
     return KeywordLine([], paragraphs)
@@ -64,6 +66,15 @@ def _divided(text: str) -> list[str]:
         if len(keywords := split_labels(pattern.split(text))) > 1:
             return keywords
     return split_labels([text])
+
+
+def _may_be_sentence(text: str, phrases: list[str]) -> bool:
+    """Under a heading without a colon, a section on keywords may begin."""
+    if len(phrases) < 2:
+        return True
+    if not text.rstrip().endswith((".", "。", "!", "?")) or regex.search("[;；·•|]", text):
+        return False
+    return len(phrases) < 3 or len(text.split()) > _WORDS_IN_PLAIN_LIST * len(phrases)
 
 
 def _are_keywords(phrases: list[str]) -> bool:

@@ -69,6 +69,7 @@ def _decoder() -> Any:
     macros += [spec(name, name) for name in _LOGOS]
     macros += [spec(name, discard=False) for name in _STYLES]
     macros.append(spec("href", "%(2)s"))  # its words, without its address
+    macros.append(spec("cite", ""))
     macros.append(spec("verb", lambda node: node.nodeargd.verbatim_text))
     context = latex2text.get_default_latex_context_db()
     context.add_context_category("bibliography", macros, prepend=True)

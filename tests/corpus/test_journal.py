@@ -5,7 +5,7 @@ import pytest
 
 from kp_transformers import KeyphraseGenerationPipeline
 from kp_transformers.corpus.journal import Journal
-from kp_transformers.corpus.tagging import tag_documents
+from kp_transformers.corpus.tagging import run_identity, tag_documents
 
 from ..tiny import DOCUMENTS, ROOT, TRAIN
 
@@ -106,6 +106,13 @@ def test_documents_are_tagged_once_for_the_same_settings(calls, fitted, tmp_path
     assert calls == [5, 5, 2]
     assert tag_documents(DOCUMENTS[1:3], tagger, journal) == tagger(DOCUMENTS[1:3])
     assert len(tag_documents(DOCUMENTS[1:3], KeyphraseGenerationPipeline(model, top_k=1), journal)[0]) == 1
+
+
+def test_a_new_calibration_is_another_model(default, monkeypatch):
+    before = run_identity("text", default)
+    monkeypatch.setattr(default.model.config, "calibration", default.model.config.calibration | {"bias": 1})
+    after = run_identity("text", default)
+    assert [part for part in before if before[part] != after[part]] == ["model"]
 
 
 def test_a_journal_of_format_1_opens(tmp_path):

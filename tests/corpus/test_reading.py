@@ -175,6 +175,14 @@ def test_a_dataset_with_a_loading_script_gets_a_message(monkeypatch):
         load_documents("owner/papers")
 
 
+def documents_in(file):
+    return [row.document for row in open_input(File(file)) if row.counts]
+
+
+def first_document(folder, name, content):
+    return documents_in(write(folder, name, content))[0]
+
+
 def rows_in(file):
     return [row.document["title"] if row.document else "bad" for row in open_input(File(file)) if row.counts]
 

@@ -7,6 +7,10 @@ from typing import Any, NamedTuple
 
 LINE_END = "\n"
 _HYPHEN = 2  # PDFium's code for one at a line's end, which it follows with no line end
+# TeX's bitmap fonts do not name their glyphs. These are the codes of its two usual encodings.
+_TEX_LIGATURES = {
+    first + step: text for first in (11, 27) for step, text in enumerate(["ff", "fi", "fl", "ffi", "ffl"])
+}
 _SKEW = 10  # degrees, as in a scan with a layer of text
 
 
@@ -14,10 +18,17 @@ class Glyph(NamedTuple):
     """A character. Lengths are in points, on the page as it is turned for reading, from the lower left."""
 
     text: str
-    size: float
-    left: float
-    right: float
-    base: float
+    size: float = 0
+    left: float = 0
+    right: float = 0
+    start: float = 0  # the point on the baseline from which it is drawn
+    base: float = 0
+    is_guessed: bool = False
+
+
+SPACE = Glyph(" ")
+GAP = Glyph(" ", is_guessed=True)  # where the file has only a distance
+_LINE_END = Glyph(LINE_END)
 
 
 class Page(NamedTuple):
@@ -56,13 +67,18 @@ def read_page(page: Any) -> Page:
     for index, turn in enumerate(turns):
         code = raw.FPDFText_GetUnicode(handle, index)
         text = chr(code) if code <= 0x10FFFF else ""
-        if text.isspace():
-            glyphs.append(Glyph(LINE_END if text in "\r\n" else " ", 0, 0, 0, 0))
+        is_unnamed = raw.FPDFText_HasUnicodeMapError(handle, index)
+        if is_unnamed and any(raw.FPDFText_HasUnicodeMapError(handle, index + step) for step in (-1, 1)):
+            text = _TEX_LIGATURES.get(code, text)
+        if text in ("\r", "\n"):
+            glyphs.append(_LINE_END)
+        elif text.isspace():
+            glyphs.append(GAP if raw.FPDFText_IsGenerated(handle, index) else SPACE)
         elif code == _HYPHEN and raw.FPDFText_IsHyphen(handle, index) and turn == usual:
-            glyphs += [_glyph(handle, index, "-", usual), Glyph(LINE_END, 0, 0, 0, 0)]
+            glyphs += [_glyph(handle, index, "-", usual), _LINE_END]
         elif turn == usual:
             glyphs.append(_glyph(handle, index, text, usual))
-            if raw.FPDFText_HasUnicodeMapError(handle, index):
+            if is_unnamed:
                 unnamed.append(text)
     left, bottom, right, top = page.get_bbox()
     heights = sorted([usual.across(left, bottom), usual.across(right, top)])
@@ -97,4 +113,4 @@ def _glyph(handle: Any, index: int, text: str, turn: _Turn) -> Glyph:
     x = ctypes.c_double()
     y = ctypes.c_double()
     raw.FPDFText_GetCharOrigin(handle, index, x, y)
-    return Glyph(text, size, left, right, turn.across(x.value, y.value))
+    return Glyph(text, size, left, right, turn.along(x.value, y.value), turn.across(x.value, y.value))

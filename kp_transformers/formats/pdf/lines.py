@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import regex
 
-from .glyphs import LINE_END, Glyph, Page
+from .glyphs import GAP, LINE_END, SPACE, Glyph, Page
 from .letters import line_text
 
 Run = list[Glyph]  # those of one line
 _MARGIN = 0.12  # of a page's height, in which running heads stand
 _NUMBER_STEPS = (1, 5)  # every line is numbered, or every fifth
 _NUMBER_GAP = 0.7  # font sizes between a line and its number, which is more than a space
+_NARROW_SPACE = 0.18  # font sizes
 _DROP_CAP = 1.8  # times the size of the text beside it
 
 
@@ -39,21 +40,29 @@ def page_lines(page: Page, number: int) -> list[Line]:
 def _runs(glyphs: list[Glyph]) -> Iterator[Run]:
     """PDFium also ends a line at some subscripts and accents, after which it goes on."""
     run: Run = []
-    gap = ""
+    between: list[Glyph] = []
     for glyph in glyphs:
         if glyph.text.isspace():
-            gap += glyph.text
+            between.append(glyph)
             continue
-        if run and _starts_line(run[-1], glyph, LINE_END in gap):
+        if run and _starts_line(run[-1], glyph, any(one.text == LINE_END for one in between)):
             yield run
             run = []
-        is_space = " " in gap or (gap and run and glyph.left - run[-1].right > glyph.size / 5)
-        if run and is_space:
-            run.append(Glyph(" ", 0, 0, 0, 0))
+        if run and SPACE in between:
+            run.append(SPACE)
+        elif run and (GAP in between or _is_missed_space(run, glyph)):
+            run.append(GAP)
         run.append(glyph)
-        gap = ""
+        between = []
     if run:
         yield run
+
+
+def _is_missed_space(run: Run, glyph: Glyph) -> bool:
+    """PDFium misses a narrow space where the font changes. Letter-spaced words have such gaps everywhere."""
+    last = run[-1]
+    is_tight = len(run) > 1 and abs(last.left - run[-2].right) < last.size / 20
+    return is_tight and glyph.text.isascii() and glyph.left - last.right > _NARROW_SPACE * glyph.size
 
 
 def _starts_line(last: Glyph, glyph: Glyph, after_line_end: bool) -> bool:
@@ -91,7 +100,7 @@ def _without_numbers(runs: list[Run]) -> list[Run]:
 
 def _number_beside(run: Run, at_end: bool) -> Run:
     """The digits at one end of a line, if they stand apart from its text."""
-    text = "".join(glyph.text or "?" for glyph in run)
+    text = "".join(glyph.text[:1] or "?" for glyph in run)
     found = regex.search(r"(?<=^| )[0-9]{1,5}$" if at_end else r"^[0-9]{1,5}(?= |$)", text)
     if not found:
         return []
