@@ -2,7 +2,6 @@
 
 import codecs
 import logging
-import shutil
 import tempfile
 from collections.abc import Iterable
 from typing import IO
@@ -33,7 +32,7 @@ def write_copy(pieces: Iterable[str], original: File, output: IO[bytes]) -> None
             return
         logger.warning("%s is written as UTF-8, since %s cannot hold its keywords.", original.name, original.encoding)
         output.write(codecs.BOM_UTF8)
-        shutil.copyfileobj(spool.buffer, output)
+        output.writelines(line.encode() for line in spool)
 
 
 def _write(pieces: Iterable[str], original: File, output: IO[bytes]) -> None:

@@ -12,6 +12,7 @@ from .copying import can_encode
 _MARKUP = regex.compile(r"[\\{]|``|\w~\w")
 # Databases leave these bare, where LaTeX would take them for a comment, a table's column or mathematics.
 _BARE = regex.compile(r"(?<!\\)(?:[%&#]|\$(?= ?\d[\d.,]*(?:[\s);-]|$))|(?<=^|\s)~)")
+_DOLLAR = regex.compile(r"(?<!\\)\$")
 _LIGATURE = regex.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=[`!?])(?=`)")  # the place between its two marks
 _NAMED = {
     "\\": "textbackslash",
@@ -41,6 +42,8 @@ def from_latex(text: str) -> str:
     """On one line. LaTeX that cannot be decoded stays as it is written."""
     if _MARKUP.search(text):
         escaped = _BARE.sub(lambda mark: mark[0].translate(_ESCAPES), text)
+        if len(_DOLLAR.findall(escaped)) == 1:  # it closes no mathematics
+            escaped = _DOLLAR.sub(r"\\$", escaped)
         with contextlib.suppress(*_MISSING_ARGUMENT):
             text = unicodedata.normalize("NFC", _decoder().latex_to_text(escaped, latex_context=_grammar()))
     return " ".join(text.split())

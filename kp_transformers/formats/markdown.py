@@ -22,7 +22,7 @@ from .front_matter_yaml import YamlFrontMatter
 _MARKUP = regex.compile(
     r"^(```|~~~).*?^\1|<!--.*?-->|</?(?<tag>[a-z]\w*)[^<>\n]*>|(?<=\])\([^()\s]+\)", regex.DOTALL | regex.MULTILINE
 )
-_SETTINGS = regex.compile(r"""(?:\s*#[^\r\n]*+)*+\s*(?:\Z|[{\[]|["']?[\w][\w .-]{0,40}["']?\s*[:=])""")
+_SETTINGS = regex.compile(r":(?:\s|$)|=|\A(?:\s*#[^\r\n]*+)*+\s*\Z")  # a field, or only comments
 _JSON_FRONT_MATTER = regex.compile(r'\s*\{\s*"')
 _WORD_GAP = regex.compile(r"_|(?<=\p{Ll})(?=\p{Lu}\p{Ll})")
 _FIELDS = {"title": ["title"], "keyphrases": ["tags", "keywords"], "year": ["date"], "language": ["lang", "language"]}
@@ -37,7 +37,7 @@ class Note:
         self._block: regex.Match[str] | None = None
         for kind in (YamlFrontMatter, TomlFrontMatter):
             # Two horizontal rules may also stand around prose.
-            if (block := kind.pattern.match(text)) and _SETTINGS.match(block["inner"]):
+            if (block := kind.pattern.match(text)) and _SETTINGS.search(block["inner"]):
                 self.front = kind(block["inner"], line_ending(text))
                 self._block = block
 
@@ -120,7 +120,7 @@ class Markdown(Input):
         return Note(text)
 
     def _parts(self, fields: Fields) -> dict[str, Any]:
-        parts = {}
+        parts: dict[str, Any] = {}
         for role, usual in _FIELDS.items():
             names = [self.options.columns[role]] if role in self.options.columns else usual
             values = [fields[found] for name in names if (found := find_column(name, list(fields)))]

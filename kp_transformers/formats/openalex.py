@@ -14,9 +14,9 @@ def abstract_text(index: Any) -> str:
     """From an inverted index, which a table holds as JSON."""
     try:
         index = json.loads(index) if isinstance(index, str) else index
-        words = {place: word for word, places in (index or {}).items() for place in places or ()}
+        words = {int(place): word for word, places in (index or {}).items() for place in places or ()}
         return " ".join(words[place] for place in sorted(words))
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise UsageError(f"{INVERTED_ABSTRACT!r} does not hold words and their places.") from error
 
 

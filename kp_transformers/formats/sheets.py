@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..modeling.text.columns import normalize
 from ..modeling.text.errors import UsageError
 from .base import Input, Row
-from .columns import choose_columns, find_column, missing_columns
+from .columns import Chosen, choose_columns, find_column, missing_columns
 from .header import ROWS_ABOVE, by_name, is_header_again, is_total, known_roles
 
 
@@ -95,7 +95,15 @@ class Workbook(Input):
             if is_header_again(cells, sheet.header):
                 yield Row(place)
             elif "".join(cells).strip() and not is_total((cells + [""] * width)[:width]):
-                yield self._row(place, by_name(cells, names), columns, f"{sheet.name}, row {number}")
+                values = by_name(cells, names)
+                if number > first + 2 or not _is_units(values, columns):
+                    yield self._row(place, values, columns, f"{sheet.name}, row {number}")
+
+
+def _is_units(values: dict[str, str], columns: Chosen) -> bool:
+    """A second line of the header may give the units of numbers, and has nothing of a document."""
+    roles = ("id", "title", "abstract", "keyphrases")
+    return not any(values.get(name) for role in roles for name in columns.get(role, ()))
 
 
 def _text(cell: Any) -> str:

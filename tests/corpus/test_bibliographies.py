@@ -17,7 +17,7 @@ WORK = {
     "display_name": "Tides",
     "publication_year": 2020,
     "primary_location": {"source": {"display_name": "Bay Notes"}},
-    "abstract_inverted_index": {"sea.": [4], "the": [0, 3], "moon": [1], "pulls": [2]},
+    "abstract_inverted_index": {"sea.": [10], "the": [0, "3"], "moon": [1], "pulls": [2]},
     "keywords": [{"display_name": "Geology", "score": 0.4}],
 }
 
@@ -84,7 +84,8 @@ def test_openalex(name, content, tmp_path):
 
 
 def test_openalex_in_a_data_frame():
-    assert load_documents(pd.DataFrame([WORK]))[0]["abstract"] == "the moon pulls the sea."
+    works = pd.DataFrame([{"abstract_inverted_index": index} for index in ({"sea": [1], "the": [0]}, {"moon": [0]})])
+    assert list(load_documents(works)["abstract"]) == ["the sea", "moon"]
 
 
 def test_a_persons_display_name_is_no_title(tmp_path):
@@ -98,6 +99,7 @@ def test_a_persons_display_name_is_no_title(tmp_path):
         (r"\texttt{numpy} \mbox{and} \textsf{R} \textup{or} \verb|C|", "numpy and R or C"),
         (r"p {\textless} 0.05 {\textbar} n {\textgreater} 9", "p < 0.05 | n > 9"),
         (r"\textalpha{}-helix in \LaTeX", "α-helix in LaTeX"),
+        (r"\emph{in} US$", "in US$"),
         (r"the root \sqrt", r"the root \sqrt"),
     ],
 )

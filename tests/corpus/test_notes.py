@@ -40,6 +40,7 @@ EDITS = {
     "---\ntags:\n-   a # why\n\n# next\nb: 1\n---\n": "---\ntags:\n-   a # why\n- new\n\n# next\nb: 1\n---\n",
     "---\ntags:\n    - \nb: 1\n---\n": "---\ntags:\n    - \n    - new\nb: 1\n---\n",
     "---\nTags: [ 'a', b, ] # c\n---\n": "---\nTags: [ 'a', b, new, ] # c\n---\n",
+    "---\n📅 due: 1\n---\n": "---\n📅 due: 1\ntags:\n  - new\n---\n",
     "---\ntags: []\n---\n": "---\ntags: [new]\n---\n",
     "---\ntags: null\n---\n": "---\ntags: [new]\n---\n",
     "---\ntags: a b # c\n---\n": "---\ntags: [a, b, new] # c\n---\n",

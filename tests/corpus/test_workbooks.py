@@ -49,6 +49,11 @@ def test_a_total_is_no_document(total, tmp_path):
         assert rows_in(file) == ["Tides", "Dunes", "Total"]
 
 
+def test_a_line_of_units_is_no_document(tmp_path):
+    rows = [["Title", "Depth"], [None, "(m)"], ["Tides", 4]]
+    assert rows_in(write(tmp_path, "a.xlsx", xlsx(A=rows))) == ["Tides"]
+
+
 def test_a_new_column_joins_the_table(tmp_path):
     book = book_of(ROWS)
     book.active["F2"] = "a note far from the table"

@@ -15,6 +15,6 @@ def written_back(path, mode, column="", phrases=("new", "terms"), suffix=None, s
     _, columns = check_rows([source], skip_bad_rows, True)
     found = [{"keyphrase": phrase} for phrase in phrases]
     results = (found if editor.document(row) else [] for row in source if row.counts)
-    output = Output(io.BytesIO(), suffix or path.suffix, editor.columns("error" in columns))
+    output = Output(io.BytesIO(), suffix or path.suffix.lower(), editor.columns("error" in columns))
     source.write_back(editor.edits(results), output)
     return output.file.getvalue()
