@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .modeling.text.errors import UsageError
+from .modeling.errors import UsageError
 
 OWNER_ONLY = stat.S_IRUSR | stat.S_IWUSR
 

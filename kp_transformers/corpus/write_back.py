@@ -8,7 +8,7 @@ import regex
 
 from ..formats.base import Edit, Edits, Input, Row
 from ..formats.labels import split_labels
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .journal import Phrases
 
 logger = logging.getLogger(__name__)

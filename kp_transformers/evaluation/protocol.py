@@ -10,7 +10,7 @@ import regex
 import snowballstemmer
 from nltk.stem import PorterStemmer
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from ..modeling.text.languages import ENGLISH, STEMMERS, UNSPACED
 
 Stems = tuple[str, ...]
@@ -77,4 +77,6 @@ class Protocol:
             f"documents without gold of a kind {'score 0' if self.count_empty else 'are left out'}",
             f"alpha-nDCG (0.5) against the best order of {'the gold' if self.ideal == 'gold' else 'its own'} list",
         ]
-        return "; ".join(points + ["substrings of earlier predictions dropped"] * self.drop_substrings)
+        if self.drop_substrings:
+            points.append("substrings of earlier predictions dropped")
+        return "; ".join(points)

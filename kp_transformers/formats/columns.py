@@ -6,8 +6,8 @@ from typing import Any
 
 import regex
 
-from ..modeling.text.columns import normalize, usual_columns
-from ..modeling.text.documents import first_text, is_missing
+from ..modeling.columns import normalize, usual_columns
+from ..modeling.documents import first_text, is_missing
 from . import openalex
 from .labels import is_nothing, split_labels
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import regex
 
-from ..modeling.text.documents import LONGEST_DOCUMENT
-from ..modeling.text.errors import UsageError
+from ..modeling.documents import LONGEST_DOCUMENT
+from ..modeling.errors import UsageError
 from .base import Edits, Input, Output, Result, Row
 from .columns import Chosen, missing_columns
 from .copying import write_copy

@@ -18,9 +18,9 @@ from fsspec.compression import compr
 from fsspec.utils import infer_compression
 
 from ..files import is_private
-from ..modeling.text.columns import USUAL_NAMES
-from ..modeling.text.documents import LONGEST_DOCUMENT
-from ..modeling.text.errors import UsageError
+from ..modeling.columns import USUAL_NAMES
+from ..modeling.documents import LONGEST_DOCUMENT
+from ..modeling.errors import UsageError
 from .columns import Columns
 
 LARGEST_UNPACKED = 10**9  # bytes in an archive, or in a file that is read whole

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .labels import split_labels
 
 Fields = dict[str, Any]  # texts, lists of texts, and other values that are only compared

@@ -4,7 +4,7 @@ import tomllib
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .front_matter import Fields, FrontMatter, quoted, tags_in
 
 

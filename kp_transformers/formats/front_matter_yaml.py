@@ -5,7 +5,7 @@ from typing import Any
 import regex
 import yaml
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .front_matter import Fields, FrontMatter, quoted, tags_in
 
 _NULL = "tag:yaml.org,2002:null"

@@ -6,10 +6,9 @@ from typing import Any
 
 import regex
 
-from ..modeling.text.documents import LONGEST_DOCUMENT
-from ..modeling.text.errors import UsageError
-from ..modeling.text.markup import INLINE_TAGS
-from ..modeling.text.plain_text import FILLER, OMISSION
+from ..modeling.documents import LONGEST_DOCUMENT
+from ..modeling.errors import UsageError
+from ..modeling.text.markup import FILLER, INLINE_TAGS, OMISSION
 from .base import Edits, Input, Output, Row
 from .bibliography import line_ending
 from .columns import find_column

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 
 INVERTED_ABSTRACT = "abstract_inverted_index"
 LOCATION = "primary_location"

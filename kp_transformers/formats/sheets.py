@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..modeling.text.columns import normalize
-from ..modeling.text.errors import UsageError
+from ..modeling.columns import normalize
+from ..modeling.errors import UsageError
 from .base import Input, Row
 from .columns import Chosen, choose_columns, find_column, missing_columns
 from .header import ROWS_ABOVE, by_name, is_header_again, is_total, known_roles

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from ..modeling.text.documents import LONGEST_DOCUMENT
-from ..modeling.text.errors import UsageError
+from ..modeling.documents import LONGEST_DOCUMENT
+from ..modeling.errors import UsageError
 from .base import Input, Output, Result, Row
 
 

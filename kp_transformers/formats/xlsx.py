@@ -8,7 +8,7 @@ import zipfile
 from collections import defaultdict
 from typing import Any
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .base import Edit, Edits, Output
 from .file import File
 from .labels import edited_text

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 
 _LONGEST_CELL = 32_767
 _NOT_IN_XML = regex.compile(r"[\0-\x08\x0b-\x1f\p{Cs}\ufffe\uffff]|_(?=x\p{AHex}{4}_)")

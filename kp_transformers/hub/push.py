@@ -10,10 +10,9 @@ from huggingface_hub import HfApi, ModelCard, RepoUrl, get_token
 from huggingface_hub.errors import HfHubHTTPError
 
 from ..loading import Name, checkpoint, load_model
-from ..modeling.keyphrase.card import build_card
-from ..modeling.keyphrase.readme import CARD_FILE, merge_cards, read_card
-from ..modeling.keyphrase.saving import make_repository
-from ..modeling.text.errors import UsageError
+from ..modeling.checkpoint.card import CARD_FILE, build_card, merge_cards, read_card
+from ..modeling.checkpoint.saving import make_repository
+from ..modeling.errors import UsageError
 
 _WEIGHTS = "model.safetensors"
 

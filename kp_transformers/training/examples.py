@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from datasets import Dataset
 
 from ..formats.labels import tidy_label
-from ..modeling.text.documents import as_document
+from ..modeling.documents import as_document
 from ..modeling.text.languages import language_code
 
 _SHORTEST_ABSTRACT = 40  # letters; anything shorter, such as "No abstract available", identifies no document
@@ -28,7 +29,9 @@ class Examples:
         digest = hashlib.sha256()
         table: list[tuple[int, int, int, int, int]] = []
         fields: dict[str | None, int] = {}
-        self.overlapping = self.unlabelled = 0
+        single_word_lead: Counter[int] = Counter()  # by field: its labels of one word, less the longer ones
+        self.overlapping = 0
+        self.unlabelled = 0
         for row, original in enumerate(documents):
             document = _tidy(original)
             length = len(document["title"]) + len(document["abstract"])
@@ -38,11 +41,15 @@ class Examples:
                 self.overlapping += 1
             else:
                 digest.update(repr(document).encode())
-                facts = length, _tokens(document), fields.setdefault(original.get("field"), len(fields))
+                field = fields.setdefault(original.get("field"), len(fields))
+                single_word_lead[field] += sum(-1 if " " in label else 1 for label in document["keyphrases"])
+                facts = length, _tokens(document), field
                 table += [(row, first, *facts) for first in range(0, len(document["keyphrases"]), max_phrases)]
         self._rows, self._first_phrases, self.characters, self.tokens, self.fields = (
             np.array(table, dtype=np.int64).reshape(-1, 5).T
         )
+        # Blogs and forums label with tags, which are mostly single broad words.
+        self.has_tags = np.isin(self.fields, [field for field, lead in single_word_lead.items() if lead > 0])
         self.fingerprint = digest.hexdigest()
         self.rows: list[int] = self._rows[self._first_phrases == 0].tolist()
         self.num_documents = len(self.rows)
@@ -80,7 +87,8 @@ def _tokens(document: Mapping[str, Any]) -> int:
 
 def _marks(document: Mapping[str, Any]) -> Iterable[str]:
     """The normalised title and abstract. Digits go too, since pre-tokenized files write them as <digit>."""
-    title, abstract = (_letters(document[name].casefold().replace("<digit>", "")) for name in ("title", "abstract"))
+    title = _letters(document["title"].casefold().replace("<digit>", ""))
+    abstract = _letters(document["abstract"].casefold().replace("<digit>", ""))
     return [mark for mark, shortest in ((title, 1), (abstract, _SHORTEST_ABSTRACT)) if len(mark) >= shortest]
 
 

@@ -1,27 +1,33 @@
 """A run's training and validation documents, and what is counted from them."""
 
 import functools
+import heapq
 import logging
-import multiprocessing
-import os
+import zlib
 
+from datasets import Dataset
 from tqdm.auto import tqdm
 
 from ..corpus.documents import Source, load_documents
+from ..lexicon.corpus import Corpus
+from ..lexicon.language_lists import learn_language_lists
+from ..lexicon.tokenizer import train_tokenizer
+from ..lexicon.word_lists import learn_word_lists
+from ..modeling.errors import UsageError
 from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.analyzers import ANALYZERS
-from ..modeling.text.english_1 import English1
-from ..modeling.text.errors import UsageError
+from ..modeling.text.frozen import English1
 from ..modeling.text.languages import ENGLISH
-from .corpus import Corpus
+from ..modeling.text.multilingual import Multilingual
+from ..modeling.workers import usual_workers
 from .examples import Examples
-from .language_lists import learn_language_lists
-from .tokenizer import train_tokenizer
-from .word_lists import learn_word_lists
 
 logger = logging.getLogger(__name__)
 _TOKENIZER_WORDS = 20_000
 _DOCUMENTS_PER_PROCESS = 10_000  # fewer are counted in seconds
+
+_HELD_OUT_SHARE = 0.1
+_MOST_HELD_OUT = 1000
 
 
 class TrainingData:
@@ -57,13 +63,14 @@ class TrainingData:
     def analyzer(self, name: str) -> Analyzer:
         """The analyzer of this name, with the lists that it needs."""
         if name not in self._analyzers:
-            parts = self._parts(ANALYZERS[name].is_multilingual)
+            analyzer = ANALYZERS[name]
+            parts = self._parts(analyzer.is_multilingual)
             english = self.training.documents(parts.get(ENGLISH, []))
-            lists = {} if name == English1.name else learn_word_lists(english)
-            if ANALYZERS[name].is_multilingual:
+            lists = {} if analyzer is English1 else learn_word_lists(english)
+            if issubclass(analyzer, Multilingual):
                 by_language = {code: self.training.documents(rows) for code, rows in parts.items()}
-                lists = learn_language_lists(lists, by_language)
-            self._analyzers[name] = ANALYZERS[name](lists)
+                lists = learn_language_lists(analyzer.other_language, lists, by_language)
+            self._analyzers[name] = analyzer(lists)
         return self._analyzers[name]
 
     def corpora(self, analyzer: Analyzer, window_size: int) -> list[Corpus]:
@@ -73,7 +80,7 @@ class TrainingData:
             for code, rows in self._parts(analyzer.is_multilingual).items():
                 documents = self.training.documents(rows)
                 progress = tqdm(documents, desc="Counting phrases", total=len(rows), unit="doc", disable=None)
-                processes = _counting_processes(len(rows))
+                processes = usual_workers(len(rows), _DOCUMENTS_PER_PROCESS)
                 self._corpora[key].append(Corpus(analyzer.for_language(code), progress, window_size, processes))
         return self._corpora[key]
 
@@ -81,7 +88,18 @@ class TrainingData:
         return self.training.rows_by_language if by_language else {ENGLISH: self.training.rows}
 
 
-def _counting_processes(documents: int) -> int:
-    """One where processes are spawned, since they would run a script that has no `__main__` guard again."""
-    method = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
-    return min(os.cpu_count() or 1, documents // _DOCUMENTS_PER_PROCESS) if method == "fork" else 1
+def hold_out(documents: Dataset) -> tuple[Dataset, Dataset]:
+    """Training and validation documents. A hash of the text draws the lots, so every run draws the same."""
+    lots = {
+        row: zlib.crc32(text.encode())
+        for row, document in enumerate(documents)
+        if document["keyphrases"] and (text := document["title"] + document["abstract"])
+    }
+    if len(lots) < 2:
+        raise UsageError("Without `valid`, training needs at least two documents with text and keyphrases.")
+    drawn = set(
+        heapq.nsmallest(min(max(round(_HELD_OUT_SHARE * len(lots)), 1), _MOST_HELD_OUT), lots, key=lots.__getitem__)
+    )
+    logger.info("Validating on %d of the training documents.", len(drawn))
+    rest = [row for row in range(len(documents)) if row not in drawn]
+    return documents.select(rest, keep_in_memory=True), documents.select(sorted(drawn), keep_in_memory=True)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..modeling.ranking.search_space import phrase_set
+from ..modeling.documents import Document
+from ..modeling.ranking.search import passes_filters
 from ..modeling.ranking.selection import Keyphrase
-from ..modeling.ranking.settings import DecodingSettings
-from ..modeling.text.documents import Document
+from ..modeling.settings import DecodingSettings
 from .candidates import supporting_spans
 from .ranking import Candidates, SubjectFinder
 
@@ -22,7 +22,7 @@ def choose(
 ) -> list[Assigned]:
     if not candidates.clues.spans.passage.is_content.any():
         return []
-    return list(itertools.islice(_in_order(document, candidates, chances, finder, settings), settings.most_phrases))
+    return list(itertools.islice(_in_order(document, candidates, chances, finder, settings), settings.top_k))
 
 
 def _in_order(
@@ -30,18 +30,17 @@ def _in_order(
 ) -> Iterator[Assigned]:
     """`given` and `exclude` name a subject by its id or its preferred label."""
     unwanted = {name.casefold() for name in (*settings.exclude, *settings.given, *document.given)}
-    analyzer, least = finder.matcher.analyzer, max(settings.threshold, settings.min_confidence or 0)
+    analyzer = finder.matcher.analyzer
+    least = max(settings.threshold, settings.min_confidence or 0)
     for place in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= least)].tolist():
-        subject, chance = finder.subjects[candidates.subjects[place]], chances.item(place)
-        words, spans = (
-            analyzer.phrase_words(subject.label),
-            supporting_spans(candidates.clues, candidates.subjects[place]),
-        )
+        subject = finder.subjects[candidates.subjects[place]]
+        chance = chances.item(place)
+        words = analyzer.phrase_words(subject.label)
+        spans = supporting_spans(candidates.clues, candidates.subjects[place])
         if (
             unwanted.isdisjoint([subject.id.casefold(), subject.label.casefold()])
-            and settings.kind in ("all", "present" if spans else "absent")
-            and settings.allows_length(analyzer.count_words(subject.label, words))
-            and not phrase_set(analyzer, settings.stop_words).is_within(words)
+            and settings.allows_kind(is_present=bool(spans))
+            and passes_filters(settings, analyzer, subject.label, words)
         ):
             yield {
                 "keyphrase": subject.label,

@@ -14,7 +14,7 @@ from tqdm.auto import tqdm
 from transformers import AutoModel, AutoTokenizer
 
 from ..files import replacing
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -77,7 +77,7 @@ class Encoder:
                 alike = len(waiting) - bisect.bisect_left(waiting, _ALIKE * longest, key=lambda row: len(ids[row]))
                 size = min(alike, _BATCH_TOKENS // max(longest, 1))
                 rows = waiting[-size:]
-                del waiting[-size:]
+                waiting[-size:] = []
                 batch = self.tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
                 mask = batch["attention_mask"][..., None]
                 means[rows] = (self.model(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)

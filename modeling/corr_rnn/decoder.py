@@ -27,8 +27,11 @@ class Source(NamedTuple):
 
     def part(self, rows: slice, words: int) -> "Source":
         """Some of the documents, none of which is longer than `words`."""
-        states, attention_keys, copy_keys = (tensor[rows, :words] for tensor in self[:3])
-        padding, tokens = self.padding[rows, :, :words], self.tokens[rows, :words]
+        states = self.states[rows, :words]
+        attention_keys = self.attention_keys[rows, :words]
+        copy_keys = self.copy_keys[rows, :words]
+        padding = self.padding[rows, :, :words]
+        tokens = self.tokens[rows, :words]
         return Source(states, attention_keys, copy_keys, padding, tokens, self.initial[rows])
 
 
@@ -85,8 +88,9 @@ class CorrRNNDecoder(nn.Module):
     def __init__(self, config: CorrRNNConfig) -> None:
         super().__init__()
         self.config = config
-        source_size, size = 2 * config.encoder_size, config.hidden_size
-        input_size = config.embedding_size + source_size + size * config.use_review
+        source_size = 2 * config.encoder_size
+        size = config.hidden_size
+        input_size = config.embedding_size + source_size + (size if config.use_review else 0)
         self.bridge = nn.Linear(source_size, size)
         self.attention = AdditiveAttention(source_size, size, config.attention_size, bias=True)
         if config.use_coverage:
@@ -117,8 +121,8 @@ class CorrRNNDecoder(nn.Module):
         contexts = [attention @ source.states]
         review = attention[..., :0]
         if self.config.use_review:
-            # Multiplying by `filled` gives an empty memory a zero context.
-            review = self.review(memory.keys, state).masked_fill(~memory.filled, MASKED).softmax(-1) * memory.filled
+            review = self.review(memory.keys, state).masked_fill(~memory.filled, MASKED).softmax(-1)
+            review = review.where(memory.filled, 0)  # an empty memory gives a zero context
             contexts.append((review[..., None] * memory.states).sum(2))
         state = self.cell(torch.cat([previous, *contexts], dim=-1), state)
 
@@ -143,14 +147,17 @@ class CorrRNNDecoder(nn.Module):
         for time, (ids, vectors) in enumerate(zip(previous_ids.T[..., None, None], previous.split(1, 1), strict=True)):
             if drop_ended and (active := max(int((previous_ids[:, time] != PAD).sum()), 1)) < len(state):
                 source = source.part(slice(active), source.tokens.shape[1])
-                state, memory = state[:active], Memory(*(tensor[:active] for tensor in memory))
-            real, restart = ids[: len(state)] != PAD, ids[: len(state)] == START
+                state = state[:active]
+                memory = Memory(*(tensor[:active] for tensor in memory))
+            real = ids[: len(state)] != PAD
+            restart = ids[: len(state)] == START
             if self.config.restart_coverage:
-                memory = memory._replace(coverage=memory.coverage * ~restart)
+                memory = memory._replace(coverage=memory.coverage.masked_fill(restart, 0))
             step = self(source, vectors[: len(state)], torch.where(restart, source.initial, state), memory)
             step.memory.filled[..., -1:] &= real
             coverage = torch.where(real, step.memory.coverage, memory.coverage)
-            state, memory = step.state, step.memory._replace(coverage=coverage)
+            state = step.state
+            memory = step.memory._replace(coverage=coverage)
             yield step._replace(memory=memory)
 
     def generate_logits(self, readout: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import regex
 
-from ...modeling.text.errors import UsageError
+from ...modeling.errors import UsageError
 from ..article import Article, Content
 from ..file import File
 from ..headings import is_heading
