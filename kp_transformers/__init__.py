@@ -36,7 +36,7 @@ _EXPORTS = {
     "KeyphraseMetric": ".evaluation.metric",
     "SelfAttnKPConfig": ".modeling.self_attn.configuration",
     "SelfAttnKPForGeneration": ".modeling.self_attn.modeling",
-    "UsageError": ".modeling.text.errors",
+    "UsageError": ".modeling.errors",
     "checkpoint": ".loading",
     "explain": ".explanation.page",
     "load_documents": ".corpus.documents",
