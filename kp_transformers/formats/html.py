@@ -7,9 +7,9 @@ from typing import Any
 import regex
 
 from ..modeling.errors import UsageError
-from .article import Article
+from .article import Article, Content
 from .file import File
-from .labels import split_labels
+from .labels import semicolon_or_comma, split_labels
 from .xml import root_name, text_of
 
 _META = {  # Google Scholar's tags, which most publishers' pages have, and Dublin Core's
@@ -23,6 +23,8 @@ _META = {  # Google Scholar's tags, which most publishers' pages have, and Dubli
 
 
 class Html(Article):
+    """The page's main text, and what its tags state."""
+
     format = "html"
     suffixes = (".html", ".htm", ".xhtml")
 
@@ -31,7 +33,7 @@ class Html(Article):
         is_page = (root_name(sample) or "").lower() == "html" or regex.match(r"(?i)\s*<!doctype html", sample)
         return file.suffix in cls.suffixes or (bool(is_page) and file.suffix != ".xls")
 
-    def read(self) -> tuple[list[str], dict[str, Any]]:
+    def read(self) -> Content:
         if not importlib.util.find_spec("trafilatura"):
             raise UsageError(f'{self.name} is HTML, which needs an extra: pip install "kp_transformers[html]".')
         with warnings.catch_warnings(action="ignore"):  # of a proxy library that only its downloads would need
@@ -45,7 +47,7 @@ class Html(Article):
         paragraphs = [one for one in text.split("\n\n") if one != parts.get("title")]
         if not any(paragraphs):
             raise UsageError(f"{self.name} has no article in it. Save the page once it has loaded, or save its text.")
-        return paragraphs, parts
+        return Content(paragraphs, parts)
 
 
 def _stated(page: Any) -> dict[str, Any]:
@@ -53,7 +55,7 @@ def _stated(page: Any) -> dict[str, Any]:
     for tag in page.iterfind(".//meta[@content]"):
         tags.setdefault((tag.get("name") or tag.get("property") or "").lower(), []).append(tag.get("content"))
     found = {role: next((tags[name] for name in names.split() if name in tags), []) for role, names in _META.items()}
-    keywords = [label for one in found.pop("keyphrases") for label in split_labels(one, ";" if ";" in one else ",")]
+    keywords = [label for one in found.pop("keyphrases") for label in split_labels(one, semicolon_or_comma(one))]
     headings = [text_of(one) for path in ("//article//h1", "//main//h1", "//h1", "//title") for one in page.xpath(path)]
     found["title"] += filter(None, headings)
     found["language"] += page.xpath("/html/@lang")

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kp_transformers.formats.file import File
-from kp_transformers.formats.text import Markdown
+from kp_transformers.formats.markdown import Markdown
 from kp_transformers.lexicon.word_lists import learn_word_lists
 from kp_transformers.modeling.text.frozen import English2
 from kp_transformers.modeling.text.passage import Passage
