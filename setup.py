@@ -80,6 +80,7 @@ setup(
             "hypothesis",
             "langchain-core",
             "mypy",
+            "playwright",
             "pytest",
             "reportlab",
             "ruff",

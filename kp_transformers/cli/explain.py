@@ -13,6 +13,7 @@ from .sources import open_inputs
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Writes the page for one document."""
     if arguments.row < 1:
         raise UsageError(f"--row counts from 1, so it cannot be {arguments.row}.")
     with open_inputs([arguments.file], arguments) as inputs:

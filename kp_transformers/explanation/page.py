@@ -1,5 +1,6 @@
-"""`explain`: a page that shows where a model looked for each keyphrase."""
+"""`explain`: a page that shows which words give a text each of its keyphrases."""
 
+import dataclasses
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from ..modeling.ranking.settings import DecodingSettings
 from ..modeling.text.documents import as_document
 from ..modeling.text.passage import Passage
 from ..modeling.text.words import LONGEST_PHRASE
+from .influence import measure_influence, phrase_scorer, subject_scorer
 from .markup import Reason, render, wrap_page
 
 
@@ -30,6 +32,7 @@ class Explanation(str):
         return self.partition("<body>")[2].rpartition("</body>")[0]
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the page."""
         with replacing(Path(path)) as draft:
             draft.write_text(self, "utf-8", errors="replace")
 
@@ -39,7 +42,7 @@ def explain(
     model: Name | KeyphraseModel | KeyphraseGenerationPipeline | None = None,
     **arguments: Any,
 ) -> Explanation:
-    """The text with its keyphrases marked, the absent ones, and the model's attention for each.
+    """The text with its keyphrases marked, the words that move each one's score, and the model's attention.
 
     Args:
         model: a shipped name, a folder, a Hub id, a model or a pipeline; by default the one for its language.
@@ -53,27 +56,33 @@ def explain(
     analyzer = tagger.analyzer_for(parsed, settings)
     passage = Passage.read(analyzer, parsed.body, parsed.title, analyzer.language)
     phrases = tagger(document, **arguments)
-    reasons = _reasons(tagger.model_for(parsed, settings), passage, phrases, settings.given + parsed.given)
-    return Explanation(
-        wrap_page(render(passage.text, len(parsed.title), phrases, reasons), parsed.title or "Keyphrases")
-    )
+
+    reader = tagger.model_for(parsed, settings)
+    settings = dataclasses.replace(tagger.settings_for(reader, settings), given=settings.given + parsed.given)
+    reasons = {}
+    for window, places in _by_window(passage.windows(reader.config.window_size), phrases).items():
+        own = [phrases[place] for place in places]
+        if "id" in own[0]:
+            scorer = subject_scorer(tagger, arguments, [subject["id"] for subject in own])
+        else:
+            scorer = phrase_scorer(reader, settings, [phrase["keyphrase"] for phrase in own])
+        space = SearchSpace(window, reader.lexicon, DecodingSettings(), settings.given)
+        given = [" ".join(word.text for word in words) for words in space.given]
+        texts = [phrase["keyphrase"] for phrase in phrases]
+        with inference(reader):
+            attention = reader.attention(space, [analyzer.phrase_words(text)[:LONGEST_PHRASE] for text in texts])
+        for place, influence in zip(places, measure_influence(window, scorer), strict=True):
+            reasons[place] = Reason(window, influence, attention[place], given + texts[:place])
+
+    body = render(passage.text, len(parsed.title), phrases, [reasons[place] for place in range(len(phrases))])
+    return Explanation(wrap_page(body, parsed.title or "Keyphrases"))
 
 
-def _reasons(model: KeyphraseModel, passage: Passage, phrases: list[Keyphrase], given: Sequence[str]) -> list[Reason]:
+def _by_window(windows: Sequence[Passage], phrases: Sequence[Keyphrase]) -> dict[Passage, list[int]]:
     """In a long text, each phrase is explained on the window where it first occurs, and an absent one on the first."""
-    windows = passage.windows(model.config.window_size)
-    homes = [
-        next(window for window in windows if not phrase["spans"] or phrase["spans"][0][0] < window.offsets[-1, 1])
-        for phrase in phrases
-    ]
-    words = [passage.analyzer.phrase_words(phrase["keyphrase"])[:LONGEST_PHRASE] for phrase in phrases]
-    spaces = {window: SearchSpace(window, model.lexicon, DecodingSettings(), given) for window in set(homes)}
-    with inference(model):
-        attention = {window: model.attention(space, words) for window, space in spaces.items()}
-    reasons = []
-    for place, home in enumerate(homes):
-        earlier = [" ".join(word.text for word in phrase) for phrase in spaces[home].given]
-        reasons.append(
-            Reason(home, attention[home][place], earlier + [phrase["keyphrase"] for phrase in phrases[:place]])
-        )
-    return reasons
+    places: dict[Passage, list[int]] = {}
+    for place, phrase in enumerate(phrases):
+        start = phrase["spans"][0][0] if phrase["spans"] else -1
+        home = next((window for window in windows if start < window.offsets[-1, 1]), windows[-1])
+        places.setdefault(home, []).append(place)
+    return places
