@@ -8,7 +8,7 @@ from typing import Any, get_args
 from .. import __version__
 from ..modeling.ranking.settings import SETTINGS, PhraseList, setting_type
 from ..modeling.text.errors import UsageError
-from ..surveying.settings import NUMBERS
+from ..surveying.settings import NUMBERS, Keywords
 
 _LICENSE = "for the model card, as the Hub names licences: apache-2.0, cc-by-4.0, ..."
 _ROLES = ("id", "title", "abstract", "keyphrases", "year", "language", "subjects")
@@ -57,12 +57,14 @@ def _generate(parser: argparse.ArgumentParser) -> None:
 def _survey(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE", help="exports, tables, documents, folders or zips of them, or -")
-    add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="for index.html, two tables and a map")
+    add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="for index.html, its tables and a map")
     add("--title", help="of the page")
+    add("--keywords", choices=get_args(Keywords), help="whose keyphrases become terms (generated)")
     for setting in NUMBERS:
         meaning = f"{setting.metadata['meaning']} ({setting.default})"
         add(f"--{setting.name.replace('_', '-')}", type=type(setting.default), metavar="N", help=meaning)
     add("--synonyms", action="append", metavar="PAIRS", help="'variant=term;...', or a file with one pair a line")
+    add("--keep-apart", action="append", metavar="PHRASES", help="variants to count as terms of their own: 'a;b'")
     add("--skip-bad-rows", action="store_true", help="pass over a bad row and go on")
     _model(parser)
     _reading(parser)

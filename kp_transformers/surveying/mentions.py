@@ -1,6 +1,6 @@
 """The phrases that a collection's papers were given, and where else in it they occur."""
 
-from collections import Counter
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,76 +8,99 @@ from scipy import sparse
 
 from ..corpus.journal import Phrases
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.hashing import HashIndex, hash_phrases
-from ..modeling.text.passage import Passage
-from ..modeling.text.spans import Spans, shifted
+from .acronyms import Acronyms
+from .fragments import find_wholes
 from .papers import Paper
-
-Key = tuple[str, ...]
-_OPENING = 4000  # characters; a full text mentions much that it is not about
-_EXTENSIONS = ((0, 1), (0, 2), (1, 0), (2, 0), (1, 1))  # words before and after
+from .phrases import PhraseTable
+from .settings import SurveySettings
+from .texts import Texts
+from .uses import Uses, incidence
 
 
 class Mentions:
-    """Phrases are numbered by key. `analyzers` are those of the papers' languages.
+    """`analyzers` are those of the papers' languages.
 
     Attributes:
-        spellings: how often each phrase was spelled in each way.
-        chosen: for each paper, its keyphrases in order.
-        tagged, mentioned: [papers, phrases], 1 where it is a keyphrase, and how often the text has it.
-        inside: [phrases, phrases], how often one occurs as a part of another.
         is_controlled: the phrases are a vocabulary's subjects, which have no variants and count only where assigned.
-        expansions: for the key of each acronym, how many papers define it as each phrase.
+        chosen: each paper's keyphrases, in order.
+        occurrences: of the phrases in the texts. Those of a fragment inside its longer phrase are left out.
+        counted: the uses that make a paper count for a phrase.
     """
 
-    def __init__(self, papers: Sequence[Paper], keyphrases: Sequence[Phrases], analyzers: Sequence[Analyzer]) -> None:
+    def __init__(
+        self,
+        papers: Sequence[Paper],
+        keyphrases: Sequence[Phrases],
+        analyzers: Sequence[Analyzer],
+        settings: SurveySettings,
+    ) -> None:
+        self.paper_count = len(papers)
         self.is_controlled = any("id" in phrase for own in keyphrases for phrase in own)
-        self.analyzers = list(dict.fromkeys(analyzers))
-        self.numbers: dict[Key, int] = {}
-        self.spellings: list[Counter[str]] = []
-        self.chosen = [[self._number(phrase["key"], phrase["keyphrase"]) for phrase in own] for own in keyphrases]
-        self.keys = list(self.numbers)
-        read_by = {number: analyzer for own, analyzer in zip(self.chosen, analyzers, strict=True) for number in own}
-        self.words = [
-            read_by[number].phrase_words(uses.most_common(1)[0][0]) for number, uses in enumerate(self.spellings)
-        ]
-        self.identities = [read_by[number].identities(words) for number, words in enumerate(self.words)]
-        self.tagged = incidence(self.chosen, len(self.keys))
-        self.expansions: dict[str, Counter[Key]] = {}
+        self.table = PhraseTable(analyzers)
+        chosen = self._number(keyphrases, analyzers)
+        if not self.is_controlled:
+            self._add_users_phrases(settings)
+        self.texts = Texts(papers, analyzers, self.table)
+        self.acronyms = Acronyms(self.texts)
 
-        self._index = HashIndex(hash_phrases([] if self.is_controlled else self.words))
-        found = list(map(self._read, papers, analyzers))
-        self.mentioned = incidence([phrases for phrases, _ in found], len(self.keys))
-        pairs = np.concatenate([pairs for _, pairs in found], axis=1)
-        self.inside = sparse.csr_array((np.ones(pairs.shape[1], np.int32), pairs), shape=(len(self.keys),) * 2)
+        found = self.texts.occurrences
+        wholes = find_wholes(found, self.table)
+        is_kept = (wholes < 0) & ~self.acronyms.misread(found, chosen, self.table)
+        self.occurrences = found.where(is_kept)
+        # Authors' keywords are counted as they list them, so that the figures are those of the usual analysis.
+        if settings.keywords == "authors":
+            self.chosen = chosen
+            self.counted = chosen
+        else:
+            self.chosen = self._mended(chosen, wholes)
+            self.counted = Uses.concatenate([self.chosen, self.occurrences])
 
-    def _number(self, key: str, spelling: str) -> int:
-        number = self.numbers.setdefault(tuple(key.split()), len(self.numbers))
-        if number == len(self.spellings):
-            self.spellings.append(Counter())
-        self.spellings[number][spelling] += 1
-        return number
+    @functools.cached_property
+    def last_shares(self) -> np.ndarray:
+        """For each phrase, the share of its occurrences that no content word follows. 1 for one that has none."""
+        size = len(self.table)
+        totals = np.bincount(self.occurrences.phrase, minlength=size)
+        lasts = np.bincount(self.occurrences.phrase, self.occurrences.is_last, minlength=size)
+        return np.divide(lasts, totals, out=np.ones(size), where=totals > 0)
 
-    def _read(self, paper: Paper, analyzer: Analyzer) -> tuple[np.ndarray, np.ndarray]:
-        """The phrase of each occurrence, and [2, pairs] of a phrase and a longer one around it."""
-        spans = Spans(Passage.read(analyzer, paper.abstract[:_OPENING], paper.title[:_OPENING], analyzer.language))
-        for definition in spans.definitions:
-            acronym, expansion = definition.words(spans.passage)
-            self.expansions.setdefault(acronym.key, Counter())[tuple(word.key for word in expansion)] += 1
-        numbers = self._index.find(spans.keys, missing=-1).astype(np.int32) + 1
-        grid = numbers[spans.key_of] * spans.whole  # each run's phrase plus 1, or 0
-        pairs = []
-        for before, after in _EXTENSIONS:
-            short, long = grid[: -before - after], shifted(grid[before + after :], -before)
-            both = (short > 0) & (long > 0)
-            pairs.append([short[both], long[both]])
-        return grid[grid > 0] - 1, np.concatenate(pairs, axis=1) - 1
+    def by_group(self, uses: Uses, group_of: np.ndarray) -> sparse.csr_array:
+        """[papers, groups]: 1 where the paper has any phrase of the group."""
+        return incidence(uses.paper, group_of[uses.phrase], (self.paper_count, int(group_of.max(initial=-1)) + 1))
 
+    def _number(self, keyphrases: Sequence[Phrases], analyzers: Sequence[Analyzer]) -> Uses:
+        @functools.cache
+        def number(analyzer: Analyzer, text: str, subject: str | None) -> int | None:
+            words = analyzer.phrase_words(text)
+            return self.table.add(words, subject) if words or subject else None
 
-def incidence(rows: Sequence[Sequence[int] | np.ndarray], columns: int) -> sparse.csr_array:
-    """How often each row names each column."""
-    indices = np.concatenate([np.zeros(0, np.int32), *(np.asarray(row, np.int32) for row in rows)])
-    bounds = np.cumsum([0, *map(len, rows)])
-    matrix = sparse.csr_array((np.ones(len(indices), np.int32), indices, bounds), shape=(len(rows), columns))
-    matrix.sum_duplicates()
-    return matrix
+        rows = []
+        for paper, (own, analyzer) in enumerate(zip(keyphrases, analyzers, strict=True)):
+            for keyphrase in own:
+                text = keyphrase["keyphrase"]
+                if (phrase := number(analyzer, text, keyphrase.get("id"))) is not None:
+                    rows.append([paper, phrase, self.table.add_form(text)])
+        return Uses(*np.array(rows, np.int32).reshape(-1, 3).T)
+
+    def _add_users_phrases(self, settings: SurveySettings) -> None:
+        """A synonym counts even if it is no paper's keyphrase."""
+        for text in (*settings.synonyms, *settings.synonyms.values()):
+            for analyzer in self.table.analyzers:
+                if words := analyzer.phrase_words(text):
+                    self.table.add(words)
+
+    def _mended(self, chosen: Uses, wholes: np.ndarray) -> Uses:
+        """A keyphrase that its paper has only as a fragment gives way to the whole. One that was misread is dropped."""
+        found = self.texts.occurrences
+        found_pairs = found.pairs()
+        pairs = chosen.pairs()
+        is_lost = np.isin(pairs, found_pairs) & ~np.isin(pairs, self.occurrences.pairs())
+        inside = np.flatnonzero((wholes >= 0) & np.isin(found_pairs, pairs[is_lost]))
+        whole_of = dict(zip(found_pairs[inside].tolist(), wholes[inside].tolist(), strict=True))
+
+        mended = Uses(chosen.paper, chosen.phrase.copy(), chosen.form.copy())
+        for row in np.flatnonzero(is_lost).tolist():
+            if (whole := whole_of.get(pairs.item(row))) is not None:
+                mended.phrase[row] = found.phrase[whole]
+                mended.form[row] = found.form[whole]
+                is_lost[row] = False
+        return mended.where(~is_lost)

@@ -1,21 +1,18 @@
-"""A survey's papers, with the duplicates of overlapping exports merged."""
+"""A record of an export, and the paper that one or more records describe."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from typing import Any
 
-import regex
-
-from ..modeling.text.keys import fold_spelling
+from ..formats.labels import tidy_label
 from ..modeling.text.markup import strip_html
-from ..modeling.text.plain_text import PlainText
-
-_TELLING_TITLE = 30  # letters; many papers are called "Editorial" or "Reply to the comments"
-_WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
+from ..modeling.text.plain_text import FILLER, OMISSION, PlainText
 
 
 @dataclass
 class Paper:
+    """What a survey knows of a paper before it is tagged. `keywords` are its authors'."""
+
     id: str
     title: str
     abstract: str
@@ -23,46 +20,33 @@ class Paper:
     journal: str | None = None
     doi: str | None = None
     language: str | None = None
+    keywords: list[str] = field(default_factory=list)
+    file: str = ""
+
+    @classmethod
+    def from_document(cls, document: Mapping[str, Any], identifier: str, file: str) -> "Paper":
+        """From a row as the readers of files give it."""
+        keywords = [tidy_label(without_tags(keyword)) for keyword in document.get("keyphrases") or ()]
+        return cls(
+            id=identifier,
+            title=document["title"],
+            abstract=document["abstract"],
+            year=document.get("year"),
+            journal=without_tags(document.get("journal") or "") or None,
+            doi=document.get("doi"),
+            language=document.get("language"),
+            keywords=[keyword for keyword in keywords if keyword],
+            file=file,
+        )
 
     def complete_with(self, other: "Paper") -> None:
+        """Takes the longer abstract, and whatever this record lacks."""
         self.abstract = max(self.abstract, other.abstract, key=len)
-        for field in fields(self):
-            setattr(self, field.name, getattr(self, field.name) or getattr(other, field.name))
+        for detail in fields(self):
+            setattr(self, detail.name, getattr(self, detail.name) or getattr(other, detail.name))
 
 
-def distinct_papers(records: Iterable[Mapping[str, Any]]) -> tuple[list[Paper], int]:
-    """The papers in the order of their first records, and how many records were duplicates."""
-    papers: list[Paper] = []
-    known: dict[str, Paper] = {}
-    duplicates = 0
-    for record in records:
-        values: dict[str, Any] = {field.name: record.get(field.name) for field in fields(Paper)}
-        values["id"] = str(values["id"])
-        paper = Paper(**values)
-        twin = next((known[mark] for mark in _marks(paper) if mark in known and _agree(known[mark], paper)), None)
-        if twin:
-            twin.complete_with(paper)
-            duplicates += 1
-        else:
-            papers.append(paper)
-        known |= dict.fromkeys(_marks(paper), twin or paper)
-    return papers, duplicates
-
-
-def _words(text: str) -> list[str]:
-    return list(_WORD.findall(fold_spelling(strip_html(PlainText(text)).text)))
-
-
-def _marks(paper: Paper) -> list[str]:
-    name = "".join(_words(paper.title))
-    if len(name) < _TELLING_TITLE:
-        name = paper.abstract and name + "".join(_words(paper.abstract))
-    return [mark for mark in (paper.doi and paper.doi.lower(), name) if mark]
-
-
-def _agree(one: Paper, other: Paper) -> bool:
-    """A supplement's abstracts share a DOI, and yearly reports a title. A paper may be online a year before print."""
-    if one.doi and other.doi:
-        shorter, longer = sorted((set(_words(paper.title)) for paper in (one, other)), key=len)
-        return one.doi.lower() == other.doi.lower() and 2 * len(shorter & longer) >= len(shorter)
-    return not (one.year and other.year) or abs(one.year - other.year) <= 1
+def without_tags(text: str) -> str:
+    """One line as a reader would see it, without the HTML that databases leave in titles."""
+    plain = strip_html(PlainText(text)).text
+    return " ".join(plain.replace(FILLER, "").replace(OMISSION, " ").split())

@@ -1,33 +1,47 @@
 """Where the map puts each term."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 
+from .links import link_terms
+from .settings import SurveySettings
 from .terms import Terms
-from .themes import Theme, link_terms
 
 _ASPECT = 1.7  # the map reaches so far left and right, and 1 up and down
 _LINE = 0.032  # the height of the smallest label
+_BETWEEN_THEMES = 2.5  # such a link is so many times as long
+
+
+class Link(NamedTuple):
+    """Two terms, and how many papers have both."""
+
+    one: int
+    other: int
+    documents: int
 
 
 @dataclass(frozen=True)
 class TermMap:
-    positions: list[list[float]]  # of the first terms
-    links: list[tuple[int, int, int]]  # two terms, and how many papers have both
+    """Of the commonest terms."""
+
+    positions: list[list[float]]
+    links: list[Link]
 
 
-def draw_map(terms: Terms, themes: Sequence[Theme], size: int, min_documents: int) -> TermMap:
-    """The commonest terms. Linked ones lie near each other, and more so within a theme."""
-    graph = link_terms(terms, min_documents, size)
-    if not len(graph):
+def draw_map(terms: Terms, theme_of: Mapping[int, int], settings: SurveySettings) -> TermMap:
+    """Linked terms lie near each other, and more so within a theme."""
+    size = min(settings.map_terms, len(terms.names))
+    if not size:
         return TermMap([], [])
-    links = [(one, other, documents) for one, other, documents in graph.edges(data="documents")]
-    theme_of = {term: number for number, theme in enumerate(themes) for term in theme.terms}
+    graph = link_terms(terms, range(size), settings.min_documents)
+    links = [Link(*link) for link in graph.edges(data="documents")]
     for one, other, link in graph.edges(data=True):
-        link["length"] = link["weight"] ** -0.3 * (1 if theme_of.get(one, -1) == theme_of.get(other) else 2.5)
+        is_within_theme = one in theme_of and theme_of[one] == theme_of.get(other)
+        link["length"] = link["weight"] ** -0.3 * (1 if is_within_theme else _BETWEEN_THEMES)
     distances = nx.floyd_warshall_numpy(graph, weight="length")
     distances[np.isinf(distances)] = max(1, distances[np.isfinite(distances)].max())
     layout = nx.kamada_kawai_layout(graph, dist={term: dict(enumerate(row)) for term, row in enumerate(distances)})

@@ -1,16 +1,23 @@
 """A collection's terms, and the papers that have each."""
 
-from collections import Counter
+import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from .mentions import Mentions, incidence
+from ..modeling.inputs.lexicon import Lexicon
+from ..modeling.text.words import Trait
+from .mentions import Mentions
+from .names import Form, Names
 from .settings import SurveySettings
-from .variants import Variants
+from .uses import incidence
+from .variants import join_variants
 
 _MANY_PAPERS = 500  # among so many, a phrase that was chosen only once is an accident
+_SELDOM_LAST = 0.2  # of an adjective's occurrences; a noun ends a phrase more often
+_FEWEST_OCCURRENCES = 5  # to tell an adjective by
 
 
 @dataclass(frozen=True)
@@ -18,54 +25,89 @@ class Terms:
     """Commonest first."""
 
     names: list[str]
-    variants: list[list[str]]  # its other spellings
-    has: sparse.csr_array  # [papers, terms]: 1 where the paper mentions the term, or has it as a keyphrase
+    forms: list[list[Form]]  # all that were counted
+    has: sparse.csr_array  # [papers, terms]: 1 where the paper counts for the term
     is_keyphrase: sparse.csr_array  # [papers, terms]
+    is_authors_keyword: sparse.csr_array  # [papers, terms]
+    term_of: np.ndarray  # [phrases]: -1 for a phrase that is no term's
     keyphrases: list[list[str]]  # each paper's, spelled as the survey spells them, be they terms or not
 
-    @property
+    @functools.cached_property
     def documents(self) -> np.ndarray:
+        """[terms]: how many papers count for each."""
         return self.has.sum(axis=0)
 
 
-def find_terms(mentions: Mentions, settings: SurveySettings) -> Terms:
-    variants = Variants(mentions, settings.synonyms)
-    members = incidence(variants.groups, len(mentions.keys)).T.tocsr()  # [phrases, groups]
-    tagged, has = (
-        ((matrix @ members) > 0).astype(np.int32) for matrix in (mentions.tagged, mentions.tagged + mentions.mentioned)
-    )
-    chosen, documents = tagged.sum(axis=0), has.sum(axis=0)
-    unwanted = {identity for phrase in settings.exclude for identity in _identities(mentions, phrase)}
-    excluded = {
-        number
-        for number, group in enumerate(variants.groups if unwanted else ())
-        if any(unwanted & mentions.identities[phrase] for phrase in group)
-    }
-    is_term = (documents >= settings.min_documents) & (chosen >= settings.min_keyphrase_share * documents)
-    is_term &= chosen >= min(settings.min_documents, 1 + (has.shape[0] >= _MANY_PAPERS))
-    kept = sorted(set(np.flatnonzero(is_term).tolist()) - excluded, key=lambda one: (-documents[one], one))
-    group_of = members.indices.tolist()
+def find_terms(
+    mentions: Mentions, keywords: Sequence[Sequence[str]], settings: SurveySettings, lexicon: Lexicon
+) -> Terms:
+    """`keywords` are those of each paper's authors, whether or not the survey is made of them."""
+    group_of = join_variants(mentions, settings)
+    is_keyphrase = mentions.by_group(mentions.chosen, group_of)
+    has = mentions.by_group(mentions.counted, group_of)
+    chosen = is_keyphrase.sum(axis=0)
+    documents = has.sum(axis=0)
+
+    users_names = _users_names(mentions, group_of, settings.synonyms)
+    excluded = {group_of.item(phrase) for text in settings.exclude for phrase in mentions.table.named(text)}
+    fewest_choices = min(settings.min_documents, 2 if mentions.paper_count >= _MANY_PAPERS else 1)
+    is_term = documents >= settings.min_documents
+    is_term &= chosen >= np.maximum(settings.min_keyphrase_share * documents, fewest_choices)
+    is_term[list(excluded)] = False
+    if settings.keywords != "authors":
+        is_term[list(_adjectives(mentions, group_of) - set(users_names))] = False
+    kept = sorted(np.flatnonzero(is_term).tolist(), key=lambda group: -documents[group])
+
+    names = Names(mentions, group_of, lexicon)
+
+    def name(group: int) -> str:
+        return users_names.get(group) or names.name(group)
+
+    keyphrases: list[dict[str, None]] = [{} for _ in range(mentions.paper_count)]
+    for paper, group in zip(mentions.chosen.paper.tolist(), group_of[mentions.chosen.phrase].tolist(), strict=True):
+        if group not in excluded:
+            keyphrases[paper][name(group)] = None
+    term_of_group = np.full(len(documents), -1)
+    term_of_group[kept] = np.arange(len(kept))
     return Terms(
-        names=[variants.names[number] for number in kept],
-        variants=[_other_spellings(mentions, variants, number) for number in kept],
+        names=[name(group) for group in kept],
+        forms=[names.forms(group) for group in kept],
         has=has[:, kept],
-        is_keyphrase=tagged[:, kept],
-        keyphrases=[
-            [variants.names[group] for group in dict.fromkeys(map(group_of.__getitem__, own)) if group not in excluded]
-            for own in mentions.chosen
-        ],
+        is_keyphrase=is_keyphrase[:, kept],
+        is_authors_keyword=_listed(mentions, keywords, group_of, has.shape)[:, kept],
+        term_of=term_of_group[group_of],
+        keyphrases=[list(own) for own in keyphrases],
     )
 
 
-def _identities(mentions: Mentions, phrase: str) -> set[str]:
-    return {form for analyzer in mentions.analyzers for form in analyzer.identities(analyzer.phrase_words(phrase))}
+def _users_names(mentions: Mentions, group_of: np.ndarray, synonyms: Mapping[str, str]) -> dict[int, str]:
+    """Where a is called b, and b is called c, the name is c."""
+    named = mentions.table.named
+    renamed = {phrase for variant, name in synonyms.items() for phrase in named(variant) if phrase not in named(name)}
+    names = {}
+    for variant, name in sorted(synonyms.items(), key=lambda pair: renamed.isdisjoint(named(pair[1]))):
+        for phrase in (*named(variant), *named(name)):
+            names[group_of.item(phrase)] = name
+    return names
 
 
-def _other_spellings(mentions: Mentions, variants: Variants, group: int) -> list[str]:
-    counts: Counter[str] = Counter()
-    for phrase in variants.groups[group]:
-        counts.update(mentions.spellings[phrase])
-    spellings = {variants.names[group].lower(): ""}
-    for spelling, _ in counts.most_common():
-        spellings.setdefault(spelling.lower(), spelling)
-    return list(spellings.values())[1:]
+def _adjectives(mentions: Mentions, group_of: np.ndarray) -> set[int]:
+    """Groups that end like an adjective, and nearly always stand before a noun: "reproductive", but not "survival"."""
+    occurrences = np.bincount(mentions.occurrences.phrase, minlength=len(group_of))
+    is_modifier = (mentions.last_shares < _SELDOM_LAST) & (occurrences >= _FEWEST_OCCURRENCES)
+    adjectives = set()
+    for phrase in np.flatnonzero(is_modifier & (np.bincount(group_of)[group_of] == 1)).tolist():
+        last = mentions.table.words[phrase][-1]
+        if last.has(Trait.ADJECTIVAL) or last.has(Trait.ENDS_ED):
+            adjectives.add(group_of.item(phrase))
+    return adjectives
+
+
+def _listed(
+    mentions: Mentions, keywords: Sequence[Sequence[str]], group_of: np.ndarray, shape: tuple[int, int]
+) -> sparse.csr_array:
+    """[papers, groups]: 1 where the authors list any phrase of the group."""
+    named = functools.cache(mentions.table.named)
+    pairs = [[paper, phrase] for paper, own in enumerate(keywords) for text in own for phrase in named(text)]
+    papers, phrases = np.array(pairs, int).reshape(-1, 2).T
+    return incidence(papers, group_of[phrases], shape)

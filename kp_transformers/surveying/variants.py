@@ -1,115 +1,131 @@
-"""Which of a collection's phrases are one term."""
+"""Which of a collection's phrases are surely one term. A wrong join is worse than a missed one."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from networkx.utils import UnionFind
 
-from ..modeling.text.english_1 import stem
 from ..modeling.text.words import Trait
-from .mentions import Key, Mentions
+from .compounds import find_rival_compounds
+from .mentions import Mentions
+from .settings import SurveySettings
 
-Pair = tuple[int, int]
-# "Capture-recapture models" and "capture-recapture data" are about capture-recapture.
-_EMPTY_HEADS = """analysis approach data design estimation experiment framework method methodology model procedure rate
-    research study survey technique"""
-
-
-class Variants:
-    """`groups` lists the phrases of each term, and `names` has its spelling."""
-
-    def __init__(self, mentions: Mentions, synonyms: Mapping[str, str]) -> None:
-        self.mentions = mentions
-        self.papers = mentions.tagged.sum(axis=0)
-        self.fragments = dict(self._fragments())
-        sets = UnionFind(range(len(mentions.keys)))
-        for rule in (self._spellings(), self._acronyms(), self._reworded(), self.fragments.items()):
-            for pair in () if mentions.is_controlled else rule:
-                sets.union(*pair)
-        preferred = {}
-        for variant, name in synonyms.items():
-            if found := [number for text in (variant, name) if (number := self._find(text)) is not None]:
-                sets.union(*found)
-                preferred[found[0]] = name
-        self.groups = sorted(sorted(group) for group in sets.to_sets())
-        self.names = [
-            next((preferred[number] for number in group if number in preferred), None) or self._name(group)
-            for group in self.groups
-        ]
-
-    def _find(self, text: str) -> int | None:
-        keys = (tuple(analyzer.phrase_key(text).split()) for analyzer in self.mentions.analyzers)
-        return next((self.mentions.numbers[key] for key in keys if key in self.mentions.numbers), None)
-
-    def _spellings(self) -> Iterator[Pair]:
-        """ "Metapopulation" and "meta-population"."""
-        first: dict[str, int] = {}
-        for number, identities in enumerate(self.mentions.identities):
-            for identity in identities:
-                yield number, first.setdefault(identity, number)
-
-    def _acronyms(self) -> Iterator[Pair]:
-        """An acronym that the papers mostly define in one way, alone or in a phrase: "PIT tags"."""
-        numbers = self.mentions.numbers
-        for number, (key, words) in enumerate(zip(self.mentions.keys, self.mentions.words, strict=True)):
-            for place, word in enumerate(words):
-                if word.has(Trait.INNER_CAPITAL) and (meanings := self.mentions.expansions.get(word.key)):
-                    [(expansion, count)] = meanings.most_common(1)
-                    full = (*key[:place], *expansion, *key[place + 1 :])
-                    if 3 * count >= 2 * meanings.total() and full in numbers:
-                        yield number, numbers[full]
-
-    def _reworded(self) -> Iterator[Pair]:
-        numbers = self.mentions.numbers
-        empty_heads = set(map(stem, _EMPTY_HEADS.split()))
-        for number, key in enumerate(self.mentions.keys):
-            if "of" in key[1:-1]:  # "estimation of abundance"
-                place = key.index("of")
-                if (other := numbers.get(key[place + 1 :] + key[:place])) is not None:
-                    yield number, other
-            shorter = [key[:-1]] if len(key) > 2 and key[-1] in empty_heads else []
-            commoner = [numbers[one] for one in (*shorter, *_without_inner_word(key)) if one in numbers]
-            if commoner and self.papers[best := max(commoner, key=self.papers.__getitem__)] >= self.papers[number] / 2:
-                yield number, best
-
-    def _fragments(self) -> Iterator[Pair]:
-        """Phrases that mostly occur inside one longer phrase, as "passive acoustic" does."""
-        inside, occurrences = self.mentions.inside, self.mentions.mentioned.sum(axis=0)
-        for number in np.flatnonzero(np.diff(inside.indptr)).tolist():
-            row = slice(inside.indptr[number], inside.indptr[number + 1])
-            counts, key = inside.data[row], self.mentions.keys[number]
-            longer = int(inside.indices[row][counts.argmax()])
-            is_cut_short = self.mentions.keys[longer][: len(key)] == key and len(key) > 1
-            is_adjective = is_cut_short and self.mentions.words[number][-1].has(Trait.ADJECTIVAL)
-            needed = 0.4 if is_adjective else 0.7 if len(key) > 1 else 0.9
-            if counts.max() >= max(2, needed * occurrences[number]):
-                yield number, longer
-
-    def _name(self, group: list[int]) -> str:
-        """The commonest spelling that is no fragment and no narrower form. An acronym must be far the commonest."""
-        keys = {self.mentions.keys[number] for number in group}
-        whole = [
-            one for one in group if one not in self.fragments or self.papers[one] > 3 * self.papers[self.fragments[one]]
-        ]
-        general = [one for one in whole if keys.isdisjoint(_without_inner_word(self.mentions.keys[one]))]
-        counts: Counter[str] = Counter()
-        for number in general or whole or group:
-            is_acronym = any(word.key in self.mentions.expansions for word in self.mentions.words[number])
-            spelling = _plainest(self.mentions.spellings[number])
-            counts[spelling] = int(self.papers[number]) * (1 if is_acronym and not spelling.islower() else 3)
-        return counts.most_common(1)[0][0]
+# "Distance sampling methods" and "distance sampling data" are about distance sampling.
+_EMPTY_HEADS = "approach data experiment method methodology procedure study technique"
+# These add nothing only to a phrase that cannot do without some such word: "Cormack-Jolly-Seber model".
+_LIGHT_HEADS = "analysis framework model modeling"
+_SELDOM_LAST = 0.2  # the share of such a phrase's occurrences that no word follows
+_FEWEST_DEFINITIONS = 2
 
 
-def _plainest(spellings: Counter[str]) -> str:
-    """Titles capitalise at will, so a spelling with fewer capitals wins unless it is rare."""
-    ranked = spellings.most_common()
-    usual = [text for text, count in ranked if 4 * count >= ranked[0][1]]
-    return min(usual, key=lambda text: sum(map(str.istitle, text.split())))
+class Join(NamedTuple):
+    """Two phrases that are one term."""
+
+    variant: int
+    base: int
 
 
-def _without_inner_word(key: Key) -> Iterator[Key]:
-    """Of "spatially explicit capture-recapture", three words stay. Two would be too few: "deep (Q) learning"."""
-    for place in range(1, len(key) - 1) if len(key) > 3 else ():
-        if key[place].isalpha() and len(key[place]) > 3:
-            yield key[:place] + key[place + 1 :]
+def join_variants(mentions: Mentions, settings: SurveySettings) -> np.ndarray:
+    """The group of each phrase. Groups are numbered in the order of their first phrases."""
+    table = mentions.table
+    groups = UnionFind(range(len(table)))
+    apart = {phrase for text in settings.keep_apart for phrase in table.named(text)}
+
+    def numbered() -> np.ndarray:
+        numbers: dict[int, int] = {}
+        return np.array([numbers.setdefault(groups[phrase], len(numbers)) for phrase in range(len(table))], np.int32)
+
+    def join_equals(joins: Iterable[Join]) -> None:
+        parted = {groups[phrase] for phrase in apart}
+        for join in joins:
+            if parted.isdisjoint(groups[phrase] for phrase in join):
+                groups.union(*join)
+
+    if not mentions.is_controlled:
+        # A phrase that is kept apart takes its own acronym and longer forms with it.
+        for join in (*_acronyms(mentions), *_empty_heads(mentions)):
+            if join.variant not in apart:
+                groups.union(*join)
+        join_equals([*_wordings(mentions), *_borrowed_acronyms(mentions), *_reworded_with_of(mentions)])
+        join_equals(Join(*pair) for pair in find_rival_compounds(mentions, numbered()))
+    for variant, name in settings.synonyms.items():
+        groups.union(*table.named(variant), *table.named(name))
+    return numbered()
+
+
+def _acronyms(mentions: Mentions) -> Iterator[Join]:
+    """An acronym that the papers mostly define in one way, alone or in a phrase: "PIT tags"."""
+    table = mentions.table
+    in_capitals = _is_written_as_acronym(mentions)
+    for phrase in np.flatnonzero(in_capitals).tolist():
+        words = table.words[phrase]
+        for place, word in enumerate(words):
+            if expansion := mentions.acronyms.agreed.get(word.key):
+                spelled_out = table.find([*words[:place], *expansion, *words[place + 1 :]])
+                if spelled_out is not None:
+                    yield Join(phrase, spelled_out)
+
+
+def _is_written_as_acronym(mentions: Mentions) -> np.ndarray:
+    """For each phrase, whether most of its uses have a capital inside a word."""
+    table = mentions.table
+    describe = table.analyzers[0].phrase_words
+    has_capital = [
+        not form.islower() and any(word.has(Trait.INNER_CAPITAL) for word in describe(form)) for form in table.forms
+    ]
+    uses = mentions.counted
+    with_capital = np.bincount(uses.phrase, np.array(has_capital, bool)[uses.form], minlength=len(table))
+    return 2 * with_capital > np.bincount(uses.phrase, minlength=len(table))
+
+
+def _empty_heads(mentions: Mentions) -> Iterator[Join]:
+    """A term of two or more words, and a last word that adds nothing."""
+    table = mentions.table
+    empty = {word.key for analyzer in table.analyzers for word in analyzer.phrase_words(_EMPTY_HEADS)}
+    light = {word.key for analyzer in table.analyzers for word in analyzer.phrase_words(_LIGHT_HEADS)}
+    for phrase, words in enumerate(table.words):
+        if len(words) < 3 or (base := table.find(words[:-1])) is None:
+            continue
+        head = words[-1].key
+        if head in empty or (head in light and mentions.last_shares[base] < _SELDOM_LAST):
+            yield Join(phrase, base)
+
+
+def _wordings(mentions: Mentions) -> Iterator[Join]:
+    """ "Geographic" and "geographical information system", where papers call both GIS."""
+    for meanings in mentions.acronyms.meanings.values():
+        for wordings in meanings:
+            phrases = [phrase for phrase in map(mentions.table.find, wordings) if phrase is not None]
+            yield from (Join(phrase, phrases[0]) for phrase in phrases[1:])
+
+
+def _borrowed_acronyms(mentions: Mentions) -> Iterator[Join]:
+    """Authors who write "spatially explicit capture-recapture (SCR)" say that it is what SCR stands for."""
+    papers: dict[Join, set[int]] = defaultdict(set)
+    for paper, acronym, words in mentions.texts.loose_definitions:
+        expansion = mentions.acronyms.agreed.get(acronym.key)
+        if expansion is None or len(words) < len(expansion):
+            continue
+        shared = Counter(word.key for word in words) & Counter(word.key for word in expansion)
+        variant = mentions.table.find(words)
+        base = mentions.table.find(expansion)
+        is_alike = words[-1].key == expansion[-1].key and 2 * shared.total() > len(expansion)
+        if is_alike and variant is not None and base is not None:
+            papers[Join(variant, base)].add(paper)
+    return (join for join, own in papers.items() if len(own) >= _FEWEST_DEFINITIONS)
+
+
+def _reworded_with_of(mentions: Mentions) -> Iterator[Join]:
+    """ "Estimation of abundance" is "abundance estimation" if a paper says both, as none does of "history of life"."""
+    table = mentions.table
+    has = mentions.by_group(mentions.occurrences, np.arange(len(table))).T.tocsr()
+    for phrase, words in enumerate(table.words):
+        keys = [word.key for word in words]
+        if "of" not in keys[1:-1]:
+            continue
+        place = keys.index("of")
+        base = table.find([*words[place + 1 :], *words[:place]])
+        if base is not None and has[[phrase]].multiply(has[[base]]).nnz:
+            yield Join(phrase, base)
