@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ SCREENS = {
     "phone": {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True},
 }
 PATIENCE = 180_000  # milliseconds; a busy machine is slow to draw charts
+_FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -47,13 +49,13 @@ def visit(screen):
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
     if not program:
         pytest.skip("the browser tests need Chromium on PATH, or its path in CHROMIUM")
-    playwright.expect.set_options(timeout=PATIENCE)
+    playwright.expect.set_options(timeout=PATIENCE / 3)
     errors = []
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+        browser = driver.chromium.launch(executable_path=program, args=_FLAGS)
         context = browser.new_context(**SCREENS[screen])
         context.set_default_timeout(PATIENCE)
-        context.route("https://**", lambda route: route.fulfill(body="A stand-in for the publisher."))
+        context.route(re.compile("^https?:"), lambda route: route.fulfill(body="A stand-in for the publisher."))
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         yield Visitor(page, is_phone=screen == "phone")

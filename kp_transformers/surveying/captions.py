@@ -58,7 +58,7 @@ def theme_note(findings: Findings) -> str:
     stability = np.average([theme.stability for theme in findings.themes], weights=sizes)
     sentences = [f"Groups of terms that occur together, each with at least {fewest} papers. A paper counts in one."]
     if homeless := len(findings.papers) - sum(sizes):
-        sentences.append(f"No theme has a term of {_count(homeless, 'paper')}.")
+        sentences.append(f"In no theme: {_count(homeless, 'paper')}.")
     sentences.append(
         f"Themes are the consensus of {SEARCHES} Louvain searches. "
         f"With only half of the searches, {stability:.0%} of the papers stay in their theme."

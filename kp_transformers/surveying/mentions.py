@@ -9,7 +9,8 @@ from scipy import sparse
 from ..corpus.journal import Phrases
 from ..modeling.text.analyzer import Analyzer
 from .acronyms import Acronyms
-from .fragments import find_wholes
+from .fragments import Fragments
+from .heads import last_shares
 from .papers import Paper
 from .phrases import PhraseTable
 from .settings import SurveySettings
@@ -24,6 +25,7 @@ class Mentions:
         is_controlled: the phrases are a vocabulary's subjects, which have no variants and count only where assigned.
         chosen: each paper's keyphrases, in order.
         occurrences: of the phrases in the texts. Those of a fragment inside its longer phrase are left out.
+        last_shares: for each phrase, the share of its occurrences that no content word follows.
         counted: the uses that make a paper count for a phrase.
     """
 
@@ -44,24 +46,17 @@ class Mentions:
         self.acronyms = Acronyms(self.texts)
 
         found = self.texts.occurrences
-        wholes = find_wholes(found, self.table)
-        is_kept = (wholes < 0) & ~self.acronyms.misread(found, chosen, self.table)
+        self.fragments = Fragments(found, self.table)
+        self.last_shares = last_shares(found, self.table)
+        is_kept = (self.fragments.wholes < 0) & ~self.acronyms.misread(found, chosen, self.table)
         self.occurrences = found.where(is_kept)
         # Authors' keywords are counted as they list them, so that the figures are those of the usual analysis.
         if settings.keywords == "authors":
             self.chosen = chosen
             self.counted = chosen
         else:
-            self.chosen = self._mended(chosen, wholes)
+            self.chosen = self._mended(chosen)
             self.counted = Uses.concatenate([self.chosen, self.occurrences])
-
-    @functools.cached_property
-    def last_shares(self) -> np.ndarray:
-        """For each phrase, the share of its occurrences that no content word follows. 1 for one that has none."""
-        size = len(self.table)
-        totals = np.bincount(self.occurrences.phrase, minlength=size)
-        lasts = np.bincount(self.occurrences.phrase, self.occurrences.is_last, minlength=size)
-        return np.divide(lasts, totals, out=np.ones(size), where=totals > 0)
 
     def by_group(self, uses: Uses, group_of: np.ndarray) -> sparse.csr_array:
         """[papers, groups]: 1 where the paper has any phrase of the group."""
@@ -88,9 +83,10 @@ class Mentions:
                 if words := analyzer.phrase_words(text):
                     self.table.add(words)
 
-    def _mended(self, chosen: Uses, wholes: np.ndarray) -> Uses:
+    def _mended(self, chosen: Uses) -> Uses:
         """A keyphrase that its paper has only as a fragment gives way to the whole. One that was misread is dropped."""
         found = self.texts.occurrences
+        wholes = self.fragments.wholes
         found_pairs = found.pairs()
         pairs = chosen.pairs()
         is_lost = np.isin(pairs, found_pairs) & ~np.isin(pairs, self.occurrences.pairs())

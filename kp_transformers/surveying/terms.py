@@ -9,6 +9,7 @@ from scipy import sparse
 
 from ..modeling.inputs.lexicon import Lexicon
 from ..modeling.text.words import Trait
+from .heads import SELDOM_LAST
 from .mentions import Mentions
 from .names import Form, Names
 from .settings import SurveySettings
@@ -16,8 +17,6 @@ from .uses import incidence
 from .variants import join_variants
 
 _MANY_PAPERS = 500  # among so many, a phrase that was chosen only once is an accident
-_SELDOM_LAST = 0.2  # of an adjective's occurrences; a noun ends a phrase more often
-_FEWEST_OCCURRENCES = 5  # to tell an adjective by
 
 
 @dataclass(frozen=True)
@@ -93,8 +92,7 @@ def _users_names(mentions: Mentions, group_of: np.ndarray, synonyms: Mapping[str
 
 def _adjectives(mentions: Mentions, group_of: np.ndarray) -> set[int]:
     """Groups that end like an adjective, and nearly always stand before a noun: "reproductive", but not "survival"."""
-    occurrences = np.bincount(mentions.occurrences.phrase, minlength=len(group_of))
-    is_modifier = (mentions.last_shares < _SELDOM_LAST) & (occurrences >= _FEWEST_OCCURRENCES)
+    is_modifier = mentions.last_shares < SELDOM_LAST
     adjectives = set()
     for phrase in np.flatnonzero(is_modifier & (np.bincount(group_of)[group_of] == 1)).tolist():
         last = mentions.table.words[phrase][-1]

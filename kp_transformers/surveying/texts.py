@@ -10,7 +10,7 @@ import numpy as np
 from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.hashing import HashIndex
 from ..modeling.text.passage import Passage
-from ..modeling.text.spans import Spans
+from ..modeling.text.spans import Spans, shifted
 from ..modeling.text.words import Trait, Word
 from .papers import Paper
 from .phrases import PhraseTable
@@ -85,7 +85,7 @@ class Texts:
             start=starts + words_before,
             length=(extra_words + 1).astype(np.int8),
             shows_case=shows_case[starts],
-            is_last=~np.append(passage.is_content, False)[lasts + 1],
+            is_last=_is_last(passage)[lasts],
         )
 
     def _note_acronyms(self, spans: Spans, paper: int, starts: np.ndarray, lasts: np.ndarray) -> None:
@@ -101,6 +101,14 @@ class Texts:
             for start in starts[lasts == place - 2].tolist():
                 if passage.words[start].key[0] == acronym.key[0]:
                     self.loose_definitions.append(Abbreviation(paper, acronym, passage.words[start : place - 1]))
+
+
+def _is_last(passage: Passage) -> np.ndarray:
+    """For each word, whether no content word follows. One may follow after an acronym: "Jolly-Seber (JS) model"."""
+    is_opening = passage.hashes == passage.analyzer.describe("(").hash
+    is_closing = passage.hashes == passage.analyzer.describe(")").hash
+    has_aside = shifted(is_opening, 1) & shifted(is_closing, 3)
+    return ~np.where(has_aside, shifted(passage.is_content, 4), shifted(passage.is_content, 1))
 
 
 def _shows_case(passage: Passage) -> np.ndarray:

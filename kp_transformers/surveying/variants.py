@@ -9,14 +9,10 @@ from networkx.utils import UnionFind
 
 from ..modeling.text.words import Trait
 from .compounds import find_rival_compounds
+from .heads import EMPTY_HEADS, LIGHT_HEADS, SELDOM_LAST, ends_in
 from .mentions import Mentions
 from .settings import SurveySettings
 
-# "Distance sampling methods" and "distance sampling data" are about distance sampling.
-_EMPTY_HEADS = "approach data experiment method methodology procedure study technique"
-# These add nothing only to a phrase that cannot do without some such word: "Cormack-Jolly-Seber model".
-_LIGHT_HEADS = "analysis framework model modeling"
-_SELDOM_LAST = 0.2  # the share of such a phrase's occurrences that no word follows
 _FEWEST_DEFINITIONS = 2
 
 
@@ -48,7 +44,8 @@ def join_variants(mentions: Mentions, settings: SurveySettings) -> np.ndarray:
         for join in (*_acronyms(mentions), *_empty_heads(mentions)):
             if join.variant not in apart:
                 groups.union(*join)
-        join_equals([*_wordings(mentions), *_borrowed_acronyms(mentions), *_reworded_with_of(mentions)])
+        for rule in (_closed_compounds, _wordings, _borrowed_acronyms, _reworded_with_of):
+            join_equals(rule(mentions))
         join_equals(Join(*pair) for pair in find_rival_compounds(mentions, numbered()))
     for variant, name in settings.synonyms.items():
         groups.union(*table.named(variant), *table.named(name))
@@ -71,9 +68,9 @@ def _acronyms(mentions: Mentions) -> Iterator[Join]:
 def _is_written_as_acronym(mentions: Mentions) -> np.ndarray:
     """For each phrase, whether most of its uses have a capital inside a word."""
     table = mentions.table
-    describe = table.analyzers[0].phrase_words
+    words_of = table.analyzers[0].phrase_words
     has_capital = [
-        not form.islower() and any(word.has(Trait.INNER_CAPITAL) for word in describe(form)) for form in table.forms
+        not form.islower() and any(word.has(Trait.INNER_CAPITAL) for word in words_of(form)) for form in table.forms
     ]
     uses = mentions.counted
     with_capital = np.bincount(uses.phrase, np.array(has_capital, bool)[uses.form], minlength=len(table))
@@ -83,14 +80,26 @@ def _is_written_as_acronym(mentions: Mentions) -> np.ndarray:
 def _empty_heads(mentions: Mentions) -> Iterator[Join]:
     """A term of two or more words, and a last word that adds nothing."""
     table = mentions.table
-    empty = {word.key for analyzer in table.analyzers for word in analyzer.phrase_words(_EMPTY_HEADS)}
-    light = {word.key for analyzer in table.analyzers for word in analyzer.phrase_words(_LIGHT_HEADS)}
-    for phrase, words in enumerate(table.words):
-        if len(words) < 3 or (base := table.find(words[:-1])) is None:
+    is_empty = ends_in(table, EMPTY_HEADS)
+    needs_head = mentions.last_shares < SELDOM_LAST
+    for phrase in np.flatnonzero(ends_in(table, f"{EMPTY_HEADS} {LIGHT_HEADS}")).tolist():
+        base = table.find(table.words[phrase][:-1])
+        if base is None or len(table.words[base]) < 2 or mentions.fragments.is_cut_short[base]:
             continue
-        head = words[-1].key
-        if head in empty or (head in light and mentions.last_shares[base] < _SELDOM_LAST):
+        if is_empty[phrase] or needs_head[base]:
             yield Join(phrase, base)
+
+
+def _closed_compounds(mentions: Mentions) -> Iterator[Join]:
+    """ "Multi-criteria" and "multicriteria", whose keys may differ, since only a whole word is made singular."""
+    table = mentions.table
+    first: dict[str, int] = {}
+    for phrase, words in enumerate(table.words):
+        start = "".join(word.text.lower() for word in words[:-1])
+        for closed in (start + words[-1].text.lower(), start + words[-1].key):
+            other = first.setdefault(closed, phrase)
+            if len(table.words[other]) != len(words):
+                yield Join(phrase, other)
 
 
 def _wordings(mentions: Mentions) -> Iterator[Join]:

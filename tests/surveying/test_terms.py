@@ -14,6 +14,7 @@ def saying(text, *phrases):
     [
         ("sperm whales", "sperm whale", None),
         ("metapopulation", "meta-population", None),
+        ("multi-criteria ranking", "multicriteria ranking", None),
         ("distance sampling", "distance sampling methods", None),
         ("abundance estimation", "estimation of abundance", "Estimation of abundance, or abundance estimation."),
         ("passive acoustic monitoring", "PAM", "Passive acoustic monitoring (PAM) works."),
@@ -44,9 +45,16 @@ def test_other_terms_stay_apart(one, other):
 
 
 def test_a_last_word_is_dropped_if_the_term_always_needs_one():
-    samples = [saying(f"We fit a Jolly-Seber {head}.", "Jolly-Seber") for head in ("model", "estimator", "likelihood")]
-    samples += [listing("Jolly-Seber model")]
-    assert counts(surveyed(samples)) == {"Jolly-Seber": 4}
+    heads = ["model", "estimator", "likelihood", "design"]
+    samples = [saying(f"We fit a Jolly-Seber (JS) {head}.", "Jolly-Seber") for head in heads]
+    samples += [listing("Jolly-Seber model")] * 2
+    assert counts(surveyed(samples)) == {"Jolly-Seber": 6}
+
+
+def test_a_phrase_that_only_starts_others_is_no_term_and_joins_none():
+    wholes = ["multi-criteria decision making", "multi-criteria decision analysis"]
+    samples = [saying(f"We use {whole}.", whole, "multi-criteria decision") for whole in wholes * 3]
+    assert counts(surveyed(samples)) == dict.fromkeys(wholes, 3)
 
 
 def test_a_fragment_counts_only_where_it_stands_by_itself():
