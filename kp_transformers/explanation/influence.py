@@ -60,7 +60,12 @@ def phrase_scorer(model: KeyphraseModel, settings: DecodingSettings, phrases: Se
 
 def subject_scorer(tagger: KeyphraseGenerationPipeline, arguments: dict[str, Any], subjects: Sequence[str]) -> Scorer:
     """The scores that a vocabulary gives the subjects with these ids."""
-    unlimited = arguments | {"top_k": _MOST_SUBJECTS, "kind": "all", "threshold": 0, "min_confidence": 0}
+    unlimited: dict[str, Any] = arguments | {
+        "top_k": _MOST_SUBJECTS,
+        "kind": "all",
+        "threshold": 0,
+        "min_confidence": 0,
+    }
 
     def score(documents: Sequence[Document]) -> np.ndarray:
         inputs = [{"title": one.title, "abstract": one.body, "language": one.language} for one in documents]

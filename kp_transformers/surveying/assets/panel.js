@@ -33,8 +33,9 @@ function showPanel(subject) {
 
 function termParts(term, chart) {
   const isAuthors = data.keywords === "authors";
-  const listed = term.asAuthorsKeyword && !isAuthors ? `. The authors of ${term.asAuthorsKeyword} list it as a keyword` : "";
-  const parts = [note(`${count(term.documents, "paper")}${listed}.`), formList(term.forms), chart];
+  const sentences = [`${count(term.documents, "paper")}.`];
+  if (term.asAuthorsKeyword && !isAuthors) sentences.push(`An authors' keyword of ${count(term.asAuthorsKeyword, "paper")}.`);
+  const parts = [note(sentences.join(" ")), formList(term.forms), chart];
   const addPapers = (start, papers) => {
     if (papers.length) parts.push(element("h3", {}, `${start} ${count(papers.length, "paper")}`), paperList(newestFirst(papers)));
   };
