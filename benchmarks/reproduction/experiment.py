@@ -18,7 +18,7 @@ from kp_transformers.evaluation.protocol import Protocol
 from kp_transformers.evaluation.scores import Scores, score_document
 from kp_transformers.files import replacing
 from kp_transformers.formats.labels import split_labels
-from kp_transformers.loading import load_pipeline
+from kp_transformers.routing import load_pipeline
 from kp_transformers.training.run import run_recipe
 from kp_transformers.training.training_data import TrainingData
 
@@ -73,7 +73,8 @@ class Experiment:
 
     def _score(self, name: str, test_set: str) -> list[Scores]:
         logger.info("Scoring %s on %s.", name, test_set)
-        system, documents = ALL_SYSTEMS[name], self.tests[test_set]
+        system = ALL_SYSTEMS[name]
+        documents = self.tests[test_set]
         path = self.folder / "predictions" / _file_name(f"{system.model} {system.arguments} {test_set}")
         predictions = _kept(path, functools.partial(self._predict, system, test_set))
         protocol = Protocol(k=(4, 5, 8, 10), drop_substrings=system.drop_substrings)

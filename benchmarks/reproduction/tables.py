@@ -100,7 +100,8 @@ def _cell(results: Results, system: str, column: Column) -> str:
 
 def _claims(results: Results) -> Iterator[list[str]]:
     for change, system, baseline in _CLAIMS:
-        one, other = results.get(system, {}), results.get(baseline, {})
+        one = results.get(system, {})
+        other = results.get(baseline, {})
         shared = [name for name in ABSTRACTS if name in one and name in other]
         pairs = [pair for name in shared for pair in zip(one[name], other[name], strict=True)]
         differences = ([a[measure] - b[measure] for a, b in pairs if measure in a] for measure in _CLAIM_MEASURES)
@@ -113,4 +114,4 @@ def _difference(differences: Sequence[float]) -> str:
     mean, low, high = estimate([differences])
     p_value = paired_p_value(differences)
     significance = "p < .001" if p_value < 0.001 else f"p = {share(p_value)}"
-    return f"{'+' * (mean >= 0)}{share(mean)} [{share(low)}, {share(high)}], {significance}"
+    return f"{'+' if mean >= 0 else ''}{share(mean)} [{share(low)}, {share(high)}], {significance}"

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..modeling.keyphrase.modeling import KeyphraseModel
-from ..modeling.keyphrase.tagging import rank_documents
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.documents import Document
 from ..modeling.pipeline import KeyphraseGenerationPipeline
-from ..modeling.ranking.settings import DecodingSettings
-from ..modeling.text.documents import Document
-from ..modeling.text.hashing import hash_words
+from ..modeling.settings import DecodingSettings
+from ..modeling.tagging import batches, inference, rank
 from ..modeling.text.passage import Passage
+from ..modeling.text.words import hash_words
 
 Scorer = Callable[[Sequence[Document]], np.ndarray]  # [documents, phrases]
 _MOST_SUBJECTS = 200  # among which a subject is looked for again
@@ -42,17 +42,21 @@ def phrase_scorer(model: KeyphraseModel, settings: DecodingSettings, phrases: Se
         settings,
         candidates=tuple(phrases),
         kind="all",
+        min_confidence=None,
+        min_absent_confidence=0,
         search="single",
         num_beams=max(settings.num_beams, len(phrases)),
     )
 
     def score(documents: Sequence[Document]) -> np.ndarray:
         scores = np.zeros((len(documents), len(phrases)))
-        for finished in rank_documents(model, documents, only_these):
-            for place, ranked in finished.items():
-                analyzer = ranked.window.passage.analyzer
-                found = dict(zip(ranked.ranking.hashes.tolist(), ranked.ranking.scores.tolist(), strict=True))
-                scores[place] = [found.get(hash_words(analyzer.phrase_words(phrase)), 0) for phrase in phrases]
+        with inference(model):
+            for places in batches(model, documents, only_these):
+                ranked = rank(model, [documents[place] for place in places], only_these)
+                for place, document in zip(places, ranked, strict=True):
+                    words_of = document.window.passage.analyzer.phrase_words
+                    found = dict(zip(document.ranking.hashes.tolist(), document.ranking.scores.tolist(), strict=True))
+                    scores[place] = [found.get(hash_words(words_of(phrase)), 0) for phrase in phrases]
         return scores
 
     return score

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from ..modeling.text.keys import fold_spelling
+from ..modeling.text.spelling import fold_spelling
 from .exports import Export
 from .papers import Paper, without_tags
 

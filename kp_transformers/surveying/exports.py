@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..formats.base import Input, Row, numbered_rows
 from ..formats.file import ReadingOptions
 from ..formats.registry import find_inputs
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .papers import Paper
 
 if TYPE_CHECKING:

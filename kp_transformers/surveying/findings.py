@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..corpus.journal import Phrases
-from ..modeling.ranking.similarity import Similarity
+from ..modeling.ranking.diversity import Similarity
 from ..modeling.text.analyzer import Analyzer
 from .duplicates import Collection
 from .mentions import Mentions

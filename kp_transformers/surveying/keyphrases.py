@@ -9,11 +9,11 @@ from huggingface_hub import cached_assets_path
 
 from ..corpus.journal import Phrases
 from ..corpus.tagging import run_identity, tag_documents
+from ..modeling.errors import UsageError
 from ..modeling.pipeline import KeyphraseGenerationPipeline
-from ..modeling.ranking.search_space import phrase_set
-from ..modeling.ranking.settings import USUAL_COUNT, DecodingSettings
+from ..modeling.ranking.search import phrase_set
+from ..modeling.settings import USUAL_COUNT, DecodingSettings
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.errors import UsageError
 from .papers import Paper
 
 _FILTERS = ("threshold", "stop_words", "min_words", "max_words")

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from ..modeling.inputs.lexicon import Lexicon
-from ..modeling.text.hashing import hash_words
+from ..modeling.text.words import hash_words
 from .mentions import Mentions
 
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")

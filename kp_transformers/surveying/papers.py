@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ..formats.labels import tidy_label
-from ..modeling.text.markup import strip_html
-from ..modeling.text.plain_text import FILLER, OMISSION, PlainText
+from ..modeling.text.markup import FILLER, OMISSION, PlainText, strip_html
 
 
 @dataclass

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.hashing import hash_words
-from ..modeling.text.words import Word
+from ..modeling.text.words import Word, hash_words
 
 
 def identity(words: Iterable[Word]) -> str:

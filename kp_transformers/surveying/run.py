@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..corpus.journal import Phrases
-from ..loading import Name, load_pipeline
-from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..loading import Name
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.documents import as_document
+from ..modeling.errors import UsageError
 from ..modeling.pipeline import KeyphraseGenerationPipeline
-from ..modeling.ranking.settings import check_settings
-from ..modeling.text.documents import as_document
-from ..modeling.text.errors import UsageError
+from ..modeling.settings import check_settings
+from ..routing import load_pipeline
 from .captions import why_no_trends
 from .duplicates import Collection, merge_duplicates
 from .exports import Export, open_source, read_exports

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
-from ..modeling.ranking.settings import PhraseList, check_value
-from ..modeling.text.errors import UsageError, UsageTypeError
+from ..modeling.errors import UsageError, UsageTypeError
+from ..modeling.settings import PhraseList, check_value
 
 Keywords = Literal["generated", "authors", "both"]
 

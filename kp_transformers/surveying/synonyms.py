@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..modeling.ranking.similarity import Similarity
+from ..modeling.ranking.diversity import Similarity
 from ..modeling.text.words import Trait, Word
 from .mentions import Mentions
 from .terms import Terms

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.hashing import HashIndex
 from ..modeling.text.passage import Passage
 from ..modeling.text.spans import Spans, shifted
-from ..modeling.text.words import Trait, Word
+from ..modeling.text.words import HashIndex, Trait, Word
 from .papers import Paper
 from .phrases import PhraseTable
 from .uses import Occurrences

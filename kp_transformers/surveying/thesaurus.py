@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
-from ..modeling.text.errors import UsageError
+from ..modeling.errors import UsageError
 from .tables import Row
 
 _COMMENT = regex.compile(r"(?:^|\s)#(?:\s.*)?$")  # with spaces around it, so that "C#" and "#metoo" are terms

@@ -1,25 +1,32 @@
 """The model that a run starts from: a new one, or a checkpoint that learns the training set's keyphrases."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ..loading import Name, load_model
-from ..modeling.keyphrase.modeling import KeyphraseModel
+from ..lexicon.corpus import extend_lexicon, new_lexicon
+from ..loading import SHIPPED, Name, load_model
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.errors import UsageError
+from ..modeling.ranking.grammar import GrammarTagger
 from ..modeling.self_attn.modeling import SelfAttnKPForGeneration
-from ..modeling.text.errors import UsageError
-from .corpus import extend_lexicon, new_lexicon
-from .piece_table import reduce_pieces
+from ..modeling.text.analyzer import Analyzer
+from .grammar import train_grammar
 from .recipes import Recipe
 from .training_data import TrainingData
 from .warm_start import copy_weights
-from .word_vectors import read_word_vectors, reduce_word_vectors
+from .word_vectors import read_word_vectors, reduce_pieces, reduce_word_vectors
 
 
 def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
     config = AutoConfig.for_model(str(recipe.model_type), **recipe.config)
-    encoder, piece_table, piece_tokenizer_json = None, None, ""
+    encoder = None
+    piece_table = None
+    piece_tokenizer_json = ""
     if getattr(config, "piece_size", 0):
         if not recipe.encoder:
             raise UsageError("`piece_size` needs an `encoder`, whose pieces it reduces.")
@@ -51,18 +58,33 @@ def new_model(recipe: Recipe, data: TrainingData) -> KeyphraseModel:
             one.fold_encoder()
     if old is not None:
         copy_weights(old, model, meanings)
+    if recipe.grammar:
+        model.set_grammar(_grammar(recipe.grammar, analyzer, data))
     return model
 
 
 def adapted_model(name: Name, recipe: Recipe, data: TrainingData) -> KeyphraseModel:
     model = load_model(name, **recipe.config)
     corpora = data.corpora(model.lexicon.analyzer, model.config.window_size)
-    lexicon, promoted = model.lexicon, 0
+    lexicon = model.lexicon
+    promoted = 0
     for corpus in corpora:
         lexicon, more = corpus.promote_words(lexicon, model.config.writable_words + promoted)
         promoted += more
-    model.adopt_lexicon(extend_lexicon(lexicon, corpora, model.config.num_phrase_vectors), promoted)
+    extended = extend_lexicon(lexicon, corpora, model.config.num_phrase_vectors)
+    is_inherited = extended.phrase_counts[: len(lexicon.phrases)] == lexicon.phrase_counts
+    model.adopt_lexicon(replace(extended, inherited_phrases=np.flatnonzero(is_inherited).astype(np.int32)), promoted)
     return model
+
+
+def _grammar(source: str, analyzer: Analyzer, data: TrainingData) -> GrammarTagger:
+    """A checkpoint passes its tagger on, and a spaCy pipeline teaches a new one."""
+    if source not in SHIPPED and not Path(source, "model.safetensors").is_file():
+        return train_grammar(source, analyzer, data.training)
+    tagger = load_model(source).grammar
+    if tagger is None:
+        raise UsageError(f"`grammar` names the checkpoint {source}, which has no tagger.")
+    return tagger
 
 
 def _cut_encoder(name: str, layers: int) -> Any:

@@ -12,8 +12,9 @@ import torch
 from transformers import AutoConfig, AutoModel, GenerationConfig
 
 from ..files import replacing
-from ..modeling.keyphrase.modeling import KeyphraseModel
-from ..modeling.text.errors import UsageError
+from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.checkpoint.migrations import migrate_state_header
+from ..modeling.errors import UsageError
 
 STATE_FILE = "training_state.safetensors"
 STATE_VERSION = 2
@@ -72,11 +73,12 @@ def read_header(folder: Path) -> dict[str, Any]:
         with safetensors.safe_open(folder / STATE_FILE, framework="pt") as file:
             header = json.loads((file.metadata() or {})["header"])
     except (safetensors.SafetensorError, KeyError, json.JSONDecodeError) as error:
-        advice = f", where `start_from` can name {folder} for its best weights" * (folder / "config.json").exists()
+        has_weights = (folder / "config.json").exists()
+        advice = f", where `start_from` can name {folder} for its best weights" if has_weights else ""
         raise UsageError(f"{folder / STATE_FILE} is damaged ({error}). Choose a new output folder{advice}.") from error
     if header["version"] > STATE_VERSION:
         raise UsageError(f"{folder / STATE_FILE} was saved by a later release. Upgrade kp_transformers.")
-    return header
+    return migrate_state_header(header)
 
 
 @contextlib.contextmanager

@@ -1,98 +1,227 @@
-"""How much a phrase adds to those already chosen."""
+"""A document's phrases, and how much each adds to those already chosen."""
 
+import bisect
 import functools
-from collections import defaultdict
-from collections.abc import Mapping
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ..text.acronyms import acronym_letters, initials, is_short_for
-from .phrases import Phrase, PhraseFinder
-from .settings import DecodingSettings
-from .similarity import Similarity
+from ..inputs.lexicon import UNKNOWN, Lexicon
+from ..settings import DecodingSettings
+from ..text.spans import Spans, acronym_letters, initials, is_short_for
+from ..text.words import LONGEST_PHRASE, Trait, Word, hash_term, hash_words
 
-# Only for checkpoints without a calibration. The others' confidence knows a fragment, and their cosine is fitted.
-_WHOLE_TERM = 0.7  # the share of a fragment's score that a term needs to take its place
-_COSINE_RANGE = 0.3  # at full strength, phrases are alike from a cosine of 0.7
-_LEAST_KEPT = 0.1  # of its score, so that a phrase like an earlier one can still fill a long list
+_NO_NOUN = 1 << Trait.ENDS_ED | 1 << Trait.ENDS_LY | 1 << Trait.POSSESSIVE
+_MOST_SPELLINGS = 50  # occurrences among which the typical one is chosen
+
+_COSINE_RANGE = 0.3  # without a fitted `alike_cosine`, phrases are alike from a cosine of 0.7 at full strength
+
+
+class Similarity:
+    """The semantic-similarity module of Yang et al. 2019, Section 3.4: the cosine of mean word vectors."""
+
+    def __init__(self, lexicon: Lexicon, word_vectors: np.ndarray) -> None:
+        self.lexicon = lexicon
+        self.table = word_vectors
+        self.size = word_vectors.shape[1]
+        self._unit = functools.cache(self._unit_vector)
+
+    def known_vectors(self, hashes: np.ndarray) -> np.ndarray:
+        """[hashes, size] unit vectors, and zeros for unknown words."""
+        ids = self.lexicon.word_ids(hashes)
+        vectors = self.table.take(ids, axis=0)
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-18)[:, None]
+        vectors[ids == UNKNOWN] = 0
+        return vectors
+
+    def phrase_vector(self, words: Sequence[Word]) -> np.ndarray:
+        """The mean of the content words' vectors, at unit length, so that a dot product is the cosine."""
+        vectors = [self._unit(word.hash) for word in [word for word in words if word.is_content] or words]
+        return vectors[0] if len(vectors) == 1 else _at_unit_length(sum(vectors[1:], vectors[0]))
+
+    def _unit_vector(self, word_hash: int) -> np.ndarray:
+        """An unknown word has a direction of its own, drawn from its key."""
+        if (row := self.lexicon.ids_by_hash.get(word_hash)) is not None:
+            return _at_unit_length(self.table[row])
+        drawn = np.frombuffer(random.Random(word_hash).randbytes(self.table.shape[1]), np.int8)
+        return _at_unit_length(drawn.astype(self.table.dtype))
+
+
+def _at_unit_length(vector: np.ndarray) -> np.ndarray:
+    return vector / (float(vector.dot(vector)) ** 0.5 or 1)
+
+
+class Run(NamedTuple):
+    """Some words in a row of a passage."""
+
+    start: int
+    length: int
+
+
+class Phrase:
+    """A phrase's spelling and words. An absent one has no `occurrences`."""
+
+    __slots__ = ("hash", "occurrences", "term", "text", "word_set", "words")
+
+    def __init__(self, text: str, words: Sequence[Word], occurrences: Sequence[Run] = ()) -> None:
+        self.text = text
+        self.words = words
+        self.occurrences = occurrences
+        self.hash = hash_words(words)
+        self.term = hash_term(words)
+        self.word_set = frozenset([word.hash for word in words])
+
+
+class PhraseFinder:
+    """Looks phrases up in a whole document."""
+
+    def __init__(self, spans: Spans) -> None:
+        self.spans = spans
+        self.passage = spans.passage
+        self.analyzer = spans.passage.analyzer
+        cells = np.flatnonzero(spans.whole)
+        terms = spans.terms.take(cells)
+        order = terms.argsort()
+        # Python searches memory views faster than arrays.
+        self._cells = cells[order].data
+        self._terms = terms[order].data
+        self._keys = spans.keys.data
+        terms_by_key = np.empty_like(spans.keys)
+        terms_by_key[spans.key_of] = spans.terms
+        self._terms_by_key = terms_by_key.data
+
+    def term_in_text(self, phrase_hash: int) -> int | None:
+        """The term of the run of words with this hash, if the text has one."""
+        place = bisect.bisect_left(self._keys, phrase_hash)
+        is_in_text = place < len(self._keys) and self._keys[place] == phrase_hash
+        return self._terms_by_key[place] if is_in_text else None
+
+    def present(self, term: int) -> Phrase | None:
+        """None where the text lacks the term, or has it only inside a compound, as "means" in "k-means"."""
+        first = bisect.bisect_left(self._terms, term)
+        cells = self._cells[first : bisect.bisect_right(self._terms, term, first)]
+        if not cells:
+            return None
+        size = len(self.passage)
+        occurrences = sorted([Run(cell % size, cell // size + 1) for cell in cells])
+        start, length = self._typical(occurrences)
+        words = self.passage.words[start : start + length]
+        text = self.passage.spelling(start, length)
+        if words[-1].has(Trait.POSSESSIVE) and self.passage.continues_term[start + length :][:1].any():
+            text = self.analyzer.without_possessive(text)
+        return Phrase(text, words, occurrences)
+
+    def find(self, text: str) -> Phrase | None:
+        """The phrase as it stands in the text if it does, and else as it is given."""
+        words = self.analyzer.phrase_words(text)
+        if not words:
+            return None
+        return self.present(hash_term(words)) or Phrase(text, words)
+
+    def _typical(self, occurrences: list[Run]) -> Run:
+        """The occurrence to spell the phrase by: most like a noun, then most usual, then least capitalised."""
+        if len(occurrences) == 1:
+            return occurrences[0]
+        forms = [self.passage.spelling(*run) for run in occurrences[:_MOST_SPELLINGS]]
+        if len(set(forms)) == 1:
+            return occurrences[0]
+        counts = Counter(map(str.lower, forms))
+
+        def awkwardness(place: int) -> tuple[bool, float, int]:
+            start, length = occurrences[place]
+            is_no_noun = bool(self.passage.words[start + length - 1].traits & _NO_NOUN)
+            rarity = -self.analyzer.form_weight(forms[place].lower(), counts)
+            return is_no_noun, rarity, sum(map(str.isupper, forms[place]))
+
+        return occurrences[min(map(forms.index, dict.fromkeys(forms)), key=awkwardness)]
+
+    @functools.cached_property
+    def aliases(self) -> dict[int, int]:
+        """From the term of each acronym that the text defines to that of its expansion, and back."""
+        terms = self.spans.terms
+        expansions = {
+            terms.item(0, acronym): terms.item(length - 1, start) for acronym, start, length in self.spans.definitions
+        }
+        return expansions | {long: short for short, long in expansions.items()}
+
+    def is_always_inside(self, phrase: Phrase, other: Phrase) -> bool:
+        """Whether the text has `phrase`, and only within occurrences of `other`."""
+        if not 0 < len(phrase.occurrences) <= LONGEST_PHRASE * len(other.occurrences):
+            return False
+        for start, length in phrase.occurrences:
+            nearest = bisect.bisect_right(other.occurrences, Run(start, LONGEST_PHRASE)) - 1
+            if nearest < 0 or sum(other.occurrences[nearest]) < start + length:
+                return False
+        return True
 
 
 class Diversity:
     """The rules behind the `diversity` argument, for one document. A strength of 0 turns them all off.
 
     Args:
-        merits: by hash, the confidence of each phrase of the ranking, or its score if it is not `calibrated`.
+        best_merit: the document's highest confidence, or its highest score where it has no confidences.
     """
 
     def __init__(
-        self,
-        settings: DecodingSettings,
-        finder: PhraseFinder,
-        similarity: Similarity,
-        merits: Mapping[int, float],
-        calibrated: bool,
+        self, settings: DecodingSettings, finder: PhraseFinder, similarity: Similarity, best_merit: float
     ) -> None:
-        self.strength = strength = settings.diversity
-        self.finder, self.merits, self.calibrated = finder, merits, calibrated
+        self.strength = settings.diversity
+        self.finder = finder
+        self.similarity = similarity
         self.chosen: list[Phrase] = []
         self._places: defaultdict[int | str, list[int]] = defaultdict(list)  # of the chosen phrases, by their marks
-        self._vectors = np.empty((16, similarity.table.shape[1]), np.float32)  # of the chosen, and room for more
-        self._alike: set[Phrase] = set()  # phrases that resemble a chosen one
-        self._full_penalty = strength**2 * max(merits.values(), default=0.0)
-        self._ramp = max(settings.diversity_ramp * (1 - strength), 1)
-        self._cosine = 1 - _COSINE_RANGE * strength if settings.alike_cosine is None else settings.alike_cosine
-        self._containers, self._marks = functools.cache(finder.containers), functools.cache(_marks)
-        self._vector = functools.cache(lambda phrase: similarity.phrase_vector(phrase.words))
+        self._vectors = np.empty((16, similarity.size), np.float32)  # of the chosen, and room for more
+        self._full_penalty = self.strength**2 * best_merit
+        self._ramp = max(settings.diversity_ramp * (1 - self.strength), 1)
+        self._cosine = 1 - _COSINE_RANGE * self.strength if settings.alike_cosine is None else settings.alike_cosine
 
     def add(self, phrase: Phrase) -> None:
         """An acronym that the text defines also stands for its expansion, and the other way round."""
         if not self.strength:
             return
-        alias = self.finder.aliases.get(phrase.hash)
-        for one in filter(None, [phrase, self.finder.present(alias) if alias else None]):
-            if len(self.chosen) == len(self._vectors):
-                self._vectors = np.tile(self._vectors, (2, 1))
-            self._vectors[len(self.chosen)] = self._vector(one)
-            for mark in self._marks(one):
-                self._places[mark].append(len(self.chosen))
-            self.chosen.append(one)
+        self._remember(phrase)
+        alias = self.finder.aliases.get(phrase.term)
+        if alias and (other := self.finder.present(alias)):
+            self._remember(other)
 
-    def whole_term(self, phrase: Phrase) -> int | None:
-        """The hash of a likely term outside of which the phrase never occurs, and which should take its place."""
-        if not self.strength or self.calibrated:
-            return None
-        best = max(self._containers(phrase), key=lambda key: self.merits.get(key, 0.0), default=0)
-        return best if self.merits.get(best, 0.0) >= _WHOLE_TERM * self.merits[phrase.hash] else None
-
-    def novelty(self, phrase: Phrase, since: int = 0) -> float:
-        """The share of its merit that a phrase keeps; exactly 0 drops it.
-
-        An earlier call has compared the phrase with the first `since` of those chosen.
-        """
-        for place in {place for mark in self._marks(phrase) for place in self._places[mark] if place >= since}:
+    def penalty(self, phrase: Phrase) -> float:
+        """What a phrase loses of its merit for being like a chosen one. It is infinite for the same term."""
+        if not self.chosen:
+            return 0.0
+        is_alike = False
+        for place in {place for mark in _marks(phrase) for place in self._places.get(mark, ())}:
             other = self.chosen[place]
             if is_short_for(phrase.words, other.words) or is_short_for(other.words, phrase.words):
-                return 0.0
+                return np.inf
             if phrase.word_set <= other.word_set or phrase.word_set >= other.word_set:
                 if self._is_same_term(phrase, other):
-                    return 0.0
-                self._alike.add(phrase)
-        if phrase not in self._alike:
-            cosines = self._vectors[since : len(self.chosen)].dot(self._vector(phrase)).tolist()
-            if max(cosines, default=-1) <= self._cosine:
-                return 1.0
-            self._alike.add(phrase)
+                    return np.inf
+                is_alike = True
+        if not is_alike:
+            cosines = self._vectors[: len(self.chosen)].dot(self.similarity.phrase_vector(phrase.words))
+            is_alike = max(cosines.tolist()) > self._cosine
         # Subtracting leaves a likely phrase near the top, where a factor that cleared the tail would not.
-        kept = 1 - self._full_penalty * min(len(self.chosen) / self._ramp, 1) / self.merits[phrase.hash]
-        return kept if self.calibrated else max(kept, _LEAST_KEPT * (1 - self.strength))
+        return self._full_penalty * min(len(self.chosen) / self._ramp, 1) if is_alike else 0.0
+
+    def _remember(self, phrase: Phrase) -> None:
+        if len(self.chosen) == len(self._vectors):
+            self._vectors = np.tile(self._vectors, (2, 1))
+        self._vectors[len(self.chosen)] = self.similarity.phrase_vector(phrase.words)
+        for mark in _marks(phrase):
+            self._places[mark].append(len(self.chosen))
+        self.chosen.append(phrase)
 
     def _is_same_term(self, phrase: Phrase, other: Phrase) -> bool:
         """Whether one only ever occurs inside the other. A single word may still be followed by a term that has it."""
-        is_fragment = phrase.hash == other.hash or other.hash in self._containers(phrase)
-        return is_fragment or (len(other.words) > 1 and phrase.hash in self._containers(other))
+        if phrase.term == other.term or self.finder.is_always_inside(phrase, other):
+            return True
+        return len(other.words) > 1 and self.finder.is_always_inside(other, phrase)
 
 
-def _marks(phrase: Phrase) -> set[int | str]:
+def _marks(phrase: Phrase) -> list[int | str]:
     """Phrases that are nested, or differ by an acronym, share one of these."""
     letters = initials(phrase.words) if len(phrase.words) > 1 else {acronym_letters(phrase.words[0])}
-    return {*phrase.word_set, *letters}
+    return [*phrase.word_set, *letters]

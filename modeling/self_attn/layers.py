@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..inputs.padding import Tensors
+from ..inputs.batch import Tensors
 from .configuration import SelfAttnKPConfig
-from .products import Linear
 
 MASKED = -1e4  # a logit whose weight is zero after softmax, and that half precision can hold
 
@@ -30,7 +29,8 @@ def sinusoids(length: int, size: int, like: Tensor) -> Tensor:
 
 def weighted_sums(table: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
     """[..., size]: sums over the last axis of `rows` of the table's rows, which are never all held at once."""
-    flat_rows, flat_weights = rows.flatten(0, -2), weights.flatten(0, -2).to(table.dtype)
+    flat_rows = rows.flatten(0, -2)
+    flat_weights = weights.flatten(0, -2).to(table.dtype)
     used = flat_weights != 0
     sizes = used.sum(1)
     sums = nn.functional.embedding_bag(
@@ -53,7 +53,8 @@ class _Convolve(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor]:
-        (states, taps), (gradient,) = context.saved_tensors, gradients
+        (states, taps) = context.saved_tensors
+        (gradient,) = gradients
         by_tap = [(gradient * copy).sum((0, 1)) for copy in _shifted_copies(states, len(taps))]
         return _Convolve.apply(gradient, taps.flip(0)), torch.stack(by_tap)
 
@@ -78,9 +79,9 @@ class ConvolutionLayer(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.input = Linear(size, 2 * size)
+        self.input = nn.Linear(size, 2 * size)
         self.convolution = ChannelConvolution(size, width=5)
-        self.output = Linear(size, size)
+        self.output = nn.Linear(size, size)
         self.norm = nn.LayerNorm(size)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
@@ -93,10 +94,12 @@ class AttendedWords:
     """The words that the attention layers read, moved together. Without `attended_words`, these are all."""
 
     def __init__(self, inputs: Tensors) -> None:
-        self.mask, self._rows = inputs["word_mask"], None
+        self.mask = inputs["word_mask"]
+        self._rows = None
         if (positions := inputs.get("attended_words")) is not None:
             starts = torch.arange(len(positions), device=positions.device)[:, None] * self.mask.shape[1]
-            self.mask, self._rows = positions >= 0, starts + positions.clamp(min=0)
+            self.mask = positions >= 0
+            self._rows = starts + positions.clamp(min=0)
 
     def take(self, states: Tensor) -> Tensor:
         """[batch, attended, size] from [batch, words, size]."""
@@ -130,12 +133,12 @@ class AttentionLayer(nn.Module):
         super().__init__()
         size = config.hidden_size
         self.heads = config.num_attention_heads
-        self.query = Linear(size, size)
-        self.key_value = Linear(size, 2 * size)
-        self.output = Linear(size, size)
+        self.query = nn.Linear(size, size)
+        self.key_value = nn.Linear(size, 2 * size)
+        self.output = nn.Linear(size, size)
         self.attention_norm = nn.LayerNorm(size)
         self.feed_forward = nn.Sequential(
-            Linear(size, config.intermediate_size), nn.ReLU(inplace=True), Linear(config.intermediate_size, size)
+            nn.Linear(size, config.intermediate_size), nn.ReLU(inplace=True), nn.Linear(config.intermediate_size, size)
         )
         self.feed_forward_norm = nn.LayerNorm(size)
         self.dropout = nn.Dropout(config.dropout)

@@ -3,7 +3,7 @@
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..inputs.padding import Tensors
+from ..inputs.batch import Tensors
 from .layers import MASKED
 
 _USUAL_TARGETS = 3  # among a query's options; dividing by it brings the binary loss to the softmax's scale
@@ -12,8 +12,12 @@ _ROLE_PRIOR = -3.0  # log-odds: few words are in a keyphrase
 
 def option_losses(logits: Tensor, option_hashes: Tensor, inputs: Tensors, binary_share: float) -> Tensor:
     """The paper's cross-entropy, over the targets that are options, mixed with a yes-or-no loss for each option."""
-    hashes, is_target = inputs["target_hashes"][..., None], inputs["is_target"]
+    hashes = inputs["target_hashes"][..., None]
+    is_target = inputs["is_target"]
     matches = (hashes == option_hashes[:, None]) & (hashes != 0)
+    if "excused_hashes" in inputs:
+        is_excused = (inputs["excused_hashes"][..., None] == option_hashes[:, None]).any(1) & ~matches.any(1)
+        logits = logits.masked_fill(is_excused[:, None], MASKED)
     places = matches.byte().argmax(-1)[:, None].expand_as(is_target)
     losses = _mean_loss(logits.log_softmax(-1).gather(-1, places), is_target & matches.any(-1)[:, None])
     if not binary_share:
@@ -36,4 +40,4 @@ def word_losses(logits: Tensor, inputs: Tensors) -> Tensor:
 
 
 def _mean_loss(log_probabilities: Tensor, counted: Tensor) -> Tensor:
-    return -(log_probabilities * counted).flatten(1).sum(1) / counted.flatten(1).sum(1).clamp(min=1)
+    return -log_probabilities.where(counted, 0).flatten(1).sum(1) / counted.flatten(1).sum(1).clamp(min=1)

@@ -8,19 +8,19 @@ from hypothesis import strategies as st
 
 from kp_transformers import KeyphraseMetric
 from kp_transformers.evaluation.protocol import stems
-from kp_transformers.modeling.ranking.phrases import PhraseFinder
+from kp_transformers.lexicon.language_lists import learn_language_lists
+from kp_transformers.lexicon.word_lists import learn_word_lists
+from kp_transformers.modeling.ranking.diversity import PhraseFinder
+from kp_transformers.modeling.text.frozen import Multilingual1
 from kp_transformers.modeling.text.languages import LANGUAGES, STEMMERS, detect_language, language_code
-from kp_transformers.modeling.text.multilingual_1 import Multilingual1
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
-from kp_transformers.training.language_lists import learn_language_lists
-from kp_transformers.training.word_lists import learn_word_lists
 
 from ..tiny import DOCUMENTS
 from .samples import PAPERS, TERMS
 
-ENGLISH = learn_word_lists([])
-ANALYZER = Multilingual1(learn_language_lists(ENGLISH, {}))
+ENGLISH = learn_word_lists(DOCUMENTS)
+ANALYZER = Multilingual1(learn_language_lists(Multilingual1.other_language, ENGLISH, {}))
 
 
 def find(analyzer, language, text, phrase):
@@ -38,8 +38,8 @@ def test_a_language_is_detected_and_its_term_is_a_likely_span(language):
     spans = Spans(passage)
     phrase = PhraseFinder(spans).find(TERMS[language])
     assert passage.analyzer.language == language
-    assert len(phrase.starts) == 3
-    assert spans.likely[len(phrase.words) - 1, phrase.starts].all()
+    assert len(phrase.occurrences) == 3
+    assert spans.likely[len(phrase.words) - 1, [start for start, _ in phrase.occurrences]].all()
 
 
 def test_english_is_known_as_such():
@@ -48,7 +48,7 @@ def test_english_is_known_as_such():
 
 
 def test_english_that_opens_with_a_list_of_terms_needs_no_detector(monkeypatch):
-    monkeypatch.setattr("kp_transformers.modeling.text.languages._likeliest", lambda _: "detected")
+    monkeypatch.setattr("kp_transformers.modeling.text.languages._likeliest", lambda *_: "detected")
     terms = "Festuca rubra, Medicago lupulina, Chenopodium album and Cirsium arvense in vineyard rows of Hesse; " * 2
     terms += "Zea mays, Vigna unguiculata, Hordeum vulgare for forage; " * 6
     assert detect_language("", terms + "We ask how much of the water they take from the vines. " * 5) == "en"
@@ -95,20 +95,22 @@ def test_keys(language, one, other, are_same):
 )
 def test_a_phrase_is_spelled_nearest_to_its_dictionary_form(language, text, phrase, spelling):
     found = find(ANALYZER, language, text, phrase)
-    assert (found.text, bool(found.starts)) == (spelling, True)
+    assert (found.text, bool(found.occurrences)) == (spelling, True)
 
 
 def test_labels_teach_endings_and_which_stop_words_are_terms():
     documents = [
         {"abstract": "Мы на горе, в школе и на реке. Работа.", "keyphrases": ["гора", "школа", "работа"]}
     ] * 200
-    analyzer = Multilingual1(learn_language_lists(ENGLISH, {"ru": documents}))
+    analyzer = Multilingual1(learn_language_lists(Multilingual1.other_language, ENGLISH, {"ru": documents}))
     assert find(analyzer, "ru", "В школе, в школе. Школа.", "школы").text == "Школа"
     assert [word.is_content for word in analyzer.for_language("ru").phrase_words("работа потому")] == [True, False]
 
 
 def test_a_checkpoint_notices_that_its_keys_have_changed(monkeypatch):
-    lists = learn_language_lists(ENGLISH, {"es": [{"abstract": "Texto.", "keyphrases": ["huertos urbanos"]}]})
+    lists = learn_language_lists(
+        Multilingual1.other_language, ENGLISH, {"es": [{"abstract": "Texto.", "keyphrases": ["huertos urbanos"]}]}
+    )
     monkeypatch.setitem(STEMMERS, "es", "german")
     with pytest.warns(UserWarning, match="gives 'es' other keys.*PyStemmer"):
         Multilingual1(lists).for_language("es")
