@@ -93,7 +93,7 @@ def _by_words(terms: Terms, words: Sequence[list[Word]], similarity: Similarity)
         if not first and not second:
             yield LikelySynonym(variant, term, "the same words")
         elif len(first) == len(second) == 1:
-            cosine = np.dot(*similarity.word_vectors([*first, *second]))
+            cosine = similarity.phrase_vector(first) @ similarity.phrase_vector(second)
             needed = _LONE_WORD_MEANING if len(words[term]) == 1 else _SAME_PLACE_MEANING
             are_names = not terms.names[variant].islower() and not terms.names[term].islower()
             if cosine >= _SAME_ROOT_MEANING and _share_root(first[0], second[0]):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import kp_transformers
+from kp_transformers.modeling.errors import UsageError
 from kp_transformers.modeling.pipeline import KeyphraseGenerationPipeline
 from kp_transformers.surveying.report import FILES, SYNONYMS
 
@@ -157,5 +158,5 @@ def test_mistakes(cli, tmp_path, flags, message):
 
 @pytest.mark.parametrize(("keywords", "message"), [("authors", "No record has authors'"), ("mine", "must be one of")])
 def test_keywords_that_cannot_be_had(keywords, message):
-    with pytest.raises(kp_transformers.UsageError, match=message):
+    with pytest.raises(UsageError, match=message):
         kp_transformers.survey(WITH_KEYWORDS[["title"]], keywords=keywords)
