@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..corpus.journal import Phrases
-from ..modeling.ranking.diversity import Similarity
+from ..modeling.base.modeling import KeyphraseModel
 from ..modeling.text.analyzer import Analyzer
 from .duplicates import Collection
 from .mentions import Mentions
@@ -20,7 +20,7 @@ from .uses import incidence
 
 
 class Findings:
-    """`similarity` has what the model knows of words: their meaning, and their usual case.
+    """`model` is asked what it knows of words: their meaning, their class and their usual case.
 
     Attributes:
         term_themes, paper_themes: places in `themes`. They lack the terms and papers that belong to none.
@@ -33,15 +33,15 @@ class Findings:
         keyphrases: Sequence[Phrases],
         analyzers: Sequence[Analyzer],
         settings: SurveySettings,
-        similarity: Similarity,
+        model: KeyphraseModel,
     ) -> None:
         self.collection = collection
         self.papers = collection.papers
         self.settings = settings
         mentions = Mentions(self.papers, keyphrases, analyzers, settings)
         keywords = [paper.keywords for paper in self.papers]
-        self.terms = find_terms(mentions, keywords, settings, similarity.lexicon)
-        self.likely_synonyms = find_likely_synonyms(mentions, self.terms, similarity)
+        self.terms = find_terms(mentions, keywords, settings, model)
+        self.likely_synonyms = find_likely_synonyms(mentions, self.terms, model.similarity())
 
         self.themes = find_themes(self.terms, settings)
         self.term_themes = {term: place for place, theme in enumerate(self.themes) for term in theme.terms}

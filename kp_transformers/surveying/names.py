@@ -25,7 +25,7 @@ class Form(NamedTuple):
 class Names:
     """The forms of each group of phrases. `lexicon` knows the case of words that the texts never show."""
 
-    def __init__(self, mentions: Mentions, group_of: np.ndarray, lexicon: Lexicon) -> None:
+    def __init__(self, mentions: Mentions, group_of: np.ndarray, is_adjective: np.ndarray, lexicon: Lexicon) -> None:
         self._mentions = mentions
         self._lexicon = lexicon
         table = mentions.table
@@ -40,10 +40,11 @@ class Names:
         spellings, papers = np.unique(distinct, return_counts=True)
         phrases, forms = np.divmod(spellings, max(len(table.forms), 1))
 
-        # The commonest phrase comes first, and on a tie the one that is spelled out.
+        # The commonest noun phrase comes first, and on a tie the one that is spelled out.
         lengths = np.array([len(words) for words in table.words], int)
         self._forms: dict[int, list[Form]] = defaultdict(list)
-        for row in np.lexsort((-papers, phrases, -lengths[phrases], -phrase_papers[phrases])).tolist():
+        order = np.lexsort((-papers, phrases, -lengths[phrases], -phrase_papers[phrases], is_adjective[phrases]))
+        for row in order.tolist():
             self._forms[group_of.item(phrases[row])].append(Form(table.forms[forms[row]], papers.item(row)))
 
         running = mentions.occurrences.form[mentions.occurrences.shows_case]
@@ -53,7 +54,7 @@ class Names:
         self._in_own_case = functools.cache(self._find_case)
 
     def name(self, group: int) -> str:
-        """The commonest form of its commonest phrase."""
+        """The commonest form of its commonest phrase that is no adjective."""
         return self._in_own_case(self._forms[group][0].text)
 
     def forms(self, group: int) -> list[Form]:

@@ -69,7 +69,7 @@ def survey_exports(exports: Sequence[Export], model: Model, title: str, **argume
         sources.append(generated_keyphrases(papers, analyzers, tagger, wanted, vocabulary))
     keyphrases = [[phrase for phrases in lists for phrase in phrases] for lists in zip(*sources, strict=True)]
 
-    findings = Findings(collection, keyphrases, analyzers, settings, tagger.model.similarity())
+    findings = Findings(collection, keyphrases, analyzers, settings, tagger.model)
     if findings.trends is None:
         logger.info("Trends are left out, because %s.", why_no_trends(findings))
     return Survey(findings, title)

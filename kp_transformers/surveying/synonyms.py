@@ -17,7 +17,7 @@ from .terms import Terms
 _MOST_TERMS = 1000
 _MOST_PAIRS = 100  # a reader will go through no more
 _SHORTEST_ROOT = 4  # letters
-_CONTRASTED_SHARE = 0.03  # of the rarer term's papers
+_CONTRASTED_SHARE = 0.01  # of the rarer term's papers
 # Cosines of words' vectors. The less two terms' words have in common, the more their meaning must.
 _SAME_ROOT_MEANING = 0.4
 _SAME_PLACE_MEANING = 0.55

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..modeling.inputs.lexicon import Lexicon
-from ..modeling.text.words import Trait
-from .heads import SELDOM_LAST
+from ..modeling.base.modeling import KeyphraseModel
+from .adjectives import find_adjectives
 from .mentions import Mentions
 from .names import Form, Names
 from .settings import SurveySettings
@@ -38,7 +37,7 @@ class Terms:
 
 
 def find_terms(
-    mentions: Mentions, keywords: Sequence[Sequence[str]], settings: SurveySettings, lexicon: Lexicon
+    mentions: Mentions, keywords: Sequence[Sequence[str]], settings: SurveySettings, model: KeyphraseModel
 ) -> Terms:
     """`keywords` are those of each paper's authors, whether or not the survey is made of them."""
     group_of = join_variants(mentions, settings)
@@ -53,11 +52,14 @@ def find_terms(
     is_term = documents >= settings.min_documents
     is_term &= chosen >= np.maximum(settings.min_keyphrase_share * documents, fewest_choices)
     is_term[list(excluded)] = False
+    is_adjective = find_adjectives(mentions, model.grammar)
     if settings.keywords != "authors":
-        is_term[list(_adjectives(mentions, group_of) - set(users_names))] = False
+        has_name = np.bincount(group_of, ~is_adjective) > 0
+        has_name[list(users_names)] = True
+        is_term &= has_name
     kept = sorted(np.flatnonzero(is_term).tolist(), key=lambda group: -documents[group])
 
-    names = Names(mentions, group_of, lexicon)
+    names = Names(mentions, group_of, is_adjective, model.lexicon)
 
     def name(group: int) -> str:
         return users_names.get(group) or names.name(group)
@@ -88,17 +90,6 @@ def _users_names(mentions: Mentions, group_of: np.ndarray, synonyms: Mapping[str
         for phrase in (*named(variant), *named(name)):
             names[group_of.item(phrase)] = name
     return names
-
-
-def _adjectives(mentions: Mentions, group_of: np.ndarray) -> set[int]:
-    """Groups that end like an adjective, and nearly always stand before a noun: "reproductive", but not "survival"."""
-    is_modifier = mentions.last_shares < SELDOM_LAST
-    adjectives = set()
-    for phrase in np.flatnonzero(is_modifier & (np.bincount(group_of)[group_of] == 1)).tolist():
-        last = mentions.table.words[phrase][-1]
-        if last.has(Trait.ADJECTIVAL) or last.has(Trait.ENDS_ED):
-            adjectives.add(group_of.item(phrase))
-    return adjectives
 
 
 def _listed(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..modeling.text.analyzer import Analyzer
+from ..modeling.text.languages import ENGLISH
 from ..modeling.text.passage import Passage
 from ..modeling.text.spans import Spans, shifted
 from ..modeling.text.words import HashIndex, Trait, Word
@@ -31,13 +32,16 @@ class Texts:
     """What the titles and abstracts have.
 
     Attributes:
-        hashes, is_content: of every word of the collection, in order.
+        words, hashes, is_content: of every word of the collection, in order.
+        is_english: for each paper.
         definitions: acronyms whose letters spell out the words beside them.
         loose_definitions: acronyms that follow a phrase with their first letter, and do not spell it.
         running_words: how often each word is written so where capitals are its own.
     """
 
     def __init__(self, papers: Sequence[Paper], analyzers: Sequence[Analyzer], table: PhraseTable) -> None:
+        self.words: list[str] = []
+        self.is_english = np.array([analyzer.language == ENGLISH for analyzer in analyzers], bool)
         self.definitions: list[Abbreviation] = []
         self.loose_definitions: list[Abbreviation] = []
         self.running_words: Counter[str] = Counter()
@@ -48,14 +52,13 @@ class Texts:
         occurrences = []
         hashes = []
         is_content = []
-        words_before = 0
         for place, (paper, analyzer) in enumerate(zip(papers, analyzers, strict=True)):
             passage = Passage.read(analyzer, paper.abstract[:OPENING], paper.title[:OPENING], analyzer.language)
-            occurrences.append(self._read(passage, place, words_before))
+            occurrences.append(self._read(passage, place, len(self.words)))
             # A blank word parts each paper from the next.
             hashes.append(np.append(passage.hashes, 0))
             is_content.append(np.append(passage.is_content, False))
-            words_before += len(passage) + 1
+            self.words += [*passage.texts, ""]
         self.occurrences = Occurrences.concatenate(occurrences)
         self.hashes = np.concatenate(hashes)
         self.is_content = np.concatenate(is_content)

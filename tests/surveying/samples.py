@@ -31,7 +31,7 @@ def _model():
 
 
 def surveyed(samples, title="A title", **settings):
-    """With the default checkpoint's analyzer and word vectors."""
+    """With the default checkpoint's knowledge of words."""
     papers = [
         Paper(**{"id": str(place), "title": f"Paper {place}", "abstract": sample.text} | sample.details)
         for place, sample in enumerate(samples)
@@ -39,7 +39,7 @@ def surveyed(samples, title="A title", **settings):
     collection = merge_duplicates([Export("papers.csv", papers)])
     keyphrases = [[{"keyphrase": phrase} for phrase in sample.phrases] for sample in samples]
     analyzers = [_model().lexicon.analyzer] * len(papers)
-    return Survey(Findings(collection, keyphrases, analyzers, SurveySettings(**settings), _model().similarity()), title)
+    return Survey(Findings(collection, keyphrases, analyzers, SurveySettings(**settings), _model()), title)
 
 
 def listing(*phrases, **details):

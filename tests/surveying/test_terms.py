@@ -156,6 +156,13 @@ def test_an_adjective_is_no_term():
     assert counts(surveyed(samples)) == {"survival": 5}
 
 
+def test_a_term_is_named_by_a_noun_though_its_adjective_is_commoner():
+    nouns = ["estimator", "prior", "likelihood", "test", "forecast"]
+    samples = [saying(f"We use a non-parametric {noun} here.", "non-parametric") for noun in nouns]
+    samples += [saying("We use non-parametric methods here.", "non-parametric methods")] * 2
+    assert counts(surveyed(samples)) == {"non-parametric methods": 7}
+
+
 def test_a_mention_counts_unless_the_phrase_is_seldom_a_keyphrase():
     samples = [listing("krill", "samples"), saying("We took samples of krill.")] + [saying("We took samples.")] * 10
     assert counts(surveyed(samples)) == {"krill": 2}
@@ -176,25 +183,23 @@ def test_a_variant_can_be_kept_apart():
     assert counts(survey) == {"distance sampling": 5, "distance sampling data": 2}
 
 
-def test_likely_synonyms_are_offered_and_can_be_given_back():
+def two_names():
     samples = two_topics()
-    samples += [listing("whales", "song", "ambient ocean noise", "acoustic recording")] * 12
-    samples += [listing("whales", "song", "ambient ocean noise", "acoustic recorder array")] * 8
-    samples += [listing("whales", "song", "ambient noise")] * 6
-    survey = surveyed(samples)
+    samples += [listing("whales", "song", "acoustic monitoring station")] * 12
+    return samples + [listing("whales", "song", "acoustic station")] * 6
+
+
+def test_likely_synonyms_are_offered_and_can_be_given_back():
+    survey = surveyed(two_names())
+    assert counts(survey)["acoustic monitoring station"] == 12
     synonyms = read_synonyms(write_synonyms(survey.likely_synonyms).splitlines())
-    assert synonyms["ambient noise"] == "ambient ocean noise"
-    assert counts(survey)["ambient ocean noise"] == 20
-    assert counts(surveyed(samples, synonyms={"ambient noise": "ambient ocean noise"}))["ambient ocean noise"] == 26
+    assert synonyms == {"acoustic station": "acoustic monitoring station"}
+    assert counts(surveyed(two_names(), synonyms=synonyms))["acoustic monitoring station"] == 18
 
 
 def test_terms_that_a_paper_contrasts_are_no_likely_synonyms():
-    samples = two_topics()
-    samples += [listing("whales", "song", "ambient ocean noise")] * 12 + [
-        listing("whales", "song", "ambient noise")
-    ] * 6
-    samples += [saying("We compare ambient noise and ambient ocean noise.")]
-    assert "ambient noise" not in [row["variant"] for row in surveyed(samples).likely_synonyms]
+    contrast = saying("We compare acoustic stations and acoustic monitoring stations.")
+    assert surveyed([*two_names(), contrast]).likely_synonyms == []
 
 
 def test_a_file_of_synonyms_may_have_comments():
