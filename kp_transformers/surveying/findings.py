@@ -34,16 +34,17 @@ class Findings:
         analyzers: Sequence[Analyzer],
         settings: SurveySettings,
         model: KeyphraseModel,
+        workers: int = 1,
     ) -> None:
         self.collection = collection
         self.papers = collection.papers
         self.settings = settings
-        mentions = Mentions(self.papers, keyphrases, analyzers, settings)
+        mentions = Mentions(self.papers, keyphrases, analyzers, settings, workers)
         keywords = [paper.keywords for paper in self.papers]
         self.terms = find_terms(mentions, keywords, settings, model)
         self.likely_synonyms = find_likely_synonyms(mentions, self.terms, model.similarity())
 
-        self.themes = find_themes(self.terms, settings)
+        self.themes = find_themes(self.terms, settings, workers)
         self.term_themes = {term: place for place, theme in enumerate(self.themes) for term in theme.terms}
         self.paper_themes = {paper: place for place, theme in enumerate(self.themes) for paper in theme.papers}
         self.map = draw_map(self.terms, self.term_themes, settings)

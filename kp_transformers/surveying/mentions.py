@@ -35,6 +35,7 @@ class Mentions:
         keyphrases: Sequence[Phrases],
         analyzers: Sequence[Analyzer],
         settings: SurveySettings,
+        workers: int = 1,
     ) -> None:
         self.paper_count = len(papers)
         self.is_controlled = any("id" in phrase for own in keyphrases for phrase in own)
@@ -42,7 +43,7 @@ class Mentions:
         chosen = self._number(keyphrases, analyzers)
         if not self.is_controlled:
             self._add_users_phrases(settings)
-        self.texts = Texts(papers, analyzers, self.table)
+        self.texts = Texts(papers, analyzers, self.table, workers)
         self.acronyms = Acronyms(self.texts)
 
         found = self.texts.occurrences

@@ -13,6 +13,7 @@ from ..modeling.documents import as_document
 from ..modeling.errors import UsageError
 from ..modeling.pipeline import KeyphraseGenerationPipeline
 from ..modeling.settings import check_settings
+from ..modeling.workers import usual_workers
 from ..routing import load_pipeline
 from .captions import why_no_trends
 from .duplicates import Collection, merge_duplicates
@@ -21,6 +22,7 @@ from .findings import Findings
 from .keyphrases import as_input, authors_keyphrases, generated_keyphrases
 from .report import Survey
 from .settings import SurveySettings
+from .texts import PAPERS_AT_ONCE
 
 if TYPE_CHECKING:
     from ..corpus.documents import Source
@@ -69,7 +71,9 @@ def survey_exports(exports: Sequence[Export], model: Model, title: str, **argume
         sources.append(generated_keyphrases(papers, analyzers, tagger, wanted, vocabulary))
     keyphrases = [[phrase for phrases in lists for phrase in phrases] for lists in zip(*sources, strict=True)]
 
-    findings = Findings(collection, keyphrases, analyzers, settings, tagger.model)
+    workers = usual_workers(len(papers), PAPERS_AT_ONCE)
+    workers = min(workers, wanted.num_workers or workers)
+    findings = Findings(collection, keyphrases, analyzers, settings, tagger.model, workers)
     if findings.trends is None:
         logger.info("Trends are left out, because %s.", why_no_trends(findings))
     return Survey(findings, title)

@@ -1,35 +1,25 @@
-"""One pass over a collection's texts: where each phrase occurs, which acronyms are defined, how words are written."""
+"""What a collection's titles and abstracts have, read in parts on several cores."""
 
-import itertools
+import dataclasses
+import functools
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.languages import ENGLISH
-from ..modeling.text.passage import Passage
-from ..modeling.text.spans import Spans, shifted
-from ..modeling.text.words import HashIndex, Trait, Word
+from ..modeling.workers import in_workers
 from .papers import Paper
 from .phrases import PhraseTable
+from .reading import Abbreviation, PhraseIndex, Reading
 from .uses import Occurrences
 
-OPENING = 4000  # characters; a full text mentions much that it is not about
-_TITLE_CASE = 0.75  # the share of longer words with a capital, from which capitals say nothing
-
-
-class Abbreviation(NamedTuple):
-    """A paper's "capture-mark-recapture (CMR)"."""
-
-    paper: int
-    acronym: Word
-    expansion: list[Word]
+PAPERS_AT_ONCE = 250
 
 
 class Texts:
-    """What the titles and abstracts have.
+    """The forms that the texts have are added to `table`.
 
     Attributes:
         words, hashes, is_content: of every word of the collection, in order.
@@ -39,26 +29,30 @@ class Texts:
         running_words: how often each word is written so where capitals are its own.
     """
 
-    def __init__(self, papers: Sequence[Paper], analyzers: Sequence[Analyzer], table: PhraseTable) -> None:
+    def __init__(
+        self, papers: Sequence[Paper], analyzers: Sequence[Analyzer], table: PhraseTable, workers: int
+    ) -> None:
         self.words: list[str] = []
         self.is_english = np.array([analyzer.language == ENGLISH for analyzer in analyzers], bool)
         self.definitions: list[Abbreviation] = []
         self.loose_definitions: list[Abbreviation] = []
         self.running_words: Counter[str] = Counter()
-        self._table = table
-        self._index = HashIndex(np.array(list(table.by_hash), np.int64))
-        self._phrases = np.array([*table.by_hash.values(), -1], np.int32)
-
         occurrences = []
         hashes = []
         is_content = []
-        for place, (paper, analyzer) in enumerate(zip(papers, analyzers, strict=True)):
-            passage = Passage.read(analyzer, paper.abstract[:OPENING], paper.title[:OPENING], analyzer.language)
-            occurrences.append(self._read(passage, place, len(self.words)))
-            # A blank word parts each paper from the next.
-            hashes.append(np.append(passage.hashes, 0))
-            is_content.append(np.append(passage.is_content, False))
-            self.words += [*passage.texts, ""]
+
+        places = range(len(papers))
+        parts = [places[start : start + PAPERS_AT_ONCE] for start in places[::PAPERS_AT_ONCE]]
+        for part in in_workers(functools.partial(Reading, papers, analyzers, PhraseIndex(table)), parts, workers):
+            found = part.occurrences
+            forms = np.array([table.add_form(" ".join(text.split())) for text in part.forms], np.int32)
+            occurrences.append(dataclasses.replace(found, form=forms[found.form], start=found.start + len(self.words)))
+            self.words += part.words
+            self.definitions += part.definitions
+            self.loose_definitions += part.loose_definitions
+            self.running_words.update(part.running_words)
+            hashes += part.hashes
+            is_content += part.is_content
         self.occurrences = Occurrences.concatenate(occurrences)
         self.hashes = np.concatenate(hashes)
         self.is_content = np.concatenate(is_content)
@@ -67,65 +61,3 @@ class Texts:
     def paper_at(self, places: np.ndarray) -> np.ndarray:
         """The paper of each of these words."""
         return self._paper_ends.searchsorted(places, side="right")
-
-    def _read(self, passage: Passage, paper: int, words_before: int) -> Occurrences:
-        spans = Spans(passage)
-        phrase_of_key = self._phrases[self._index.find(spans.keys, missing=-1)]
-        grid = np.where(spans.whole, phrase_of_key[spans.key_of], -1)
-        extra_words, starts = np.nonzero(grid >= 0)
-        lasts = starts + extra_words
-        self._note_acronyms(spans, paper, starts, lasts)
-        shows_case = _shows_case(passage)
-        self.running_words.update(itertools.compress(passage.texts, shows_case.tolist()))
-
-        bounds = zip(passage.plain_offsets[starts, 0].tolist(), passage.plain_offsets[lasts, 1].tolist(), strict=True)
-        forms = [self._table.add_form(" ".join(passage.plain[first:last].split())) for first, last in bounds]
-        return Occurrences(
-            paper=np.full(len(starts), paper, np.int32),
-            phrase=grid[extra_words, starts],
-            form=np.array(forms, np.int32),
-            start=starts + words_before,
-            length=(extra_words + 1).astype(np.int8),
-            shows_case=shows_case[starts],
-            is_last=_is_last(passage)[lasts],
-        )
-
-    def _note_acronyms(self, spans: Spans, paper: int, starts: np.ndarray, lasts: np.ndarray) -> None:
-        passage = spans.passage
-        defined = set()
-        for definition in spans.definitions:
-            self.definitions.append(Abbreviation(paper, *definition.words(passage)))
-            defined.add(definition.acronym)
-        for place in np.flatnonzero(passage.traits[Trait.INNER_CAPITAL]).tolist():
-            if place in defined or passage.texts[place - 1 : place + 2 : 2] != ["(", ")"]:
-                continue
-            acronym = passage.words[place]
-            for start in starts[lasts == place - 2].tolist():
-                if passage.words[start].key[0] == acronym.key[0]:
-                    self.loose_definitions.append(Abbreviation(paper, acronym, passage.words[start : place - 1]))
-
-
-def _is_last(passage: Passage) -> np.ndarray:
-    """For each word, whether no content word follows. One may follow after an acronym: "Jolly-Seber (JS) model"."""
-    is_opening = passage.hashes == passage.analyzer.describe("(").hash
-    is_closing = passage.hashes == passage.analyzer.describe(")").hash
-    has_aside = shifted(is_opening, 1) & shifted(is_closing, 3)
-    return ~np.where(has_aside, shifted(passage.is_content, 4), shifted(passage.is_content, 1))
-
-
-def _shows_case(passage: Passage) -> np.ndarray:
-    """For each word, whether it is inside a sentence of a text that is written with the usual capitals."""
-    ends_sentence = passage.traits[Trait.SENTENCE_END] | (passage.hashes == passage.analyzer.describe(":").hash)
-    is_inside = np.append(False, ~ends_sentence[:-1])
-    body_start = passage.plain_offsets[passage.title_length - 1, 1] if passage.title_length else 0
-    if not _has_usual_capitals(passage.plain[:body_start]):
-        is_inside[: passage.title_length] = False
-    if not _has_usual_capitals(passage.plain[body_start:]):
-        is_inside[passage.title_length :] = False
-    return is_inside
-
-
-def _has_usual_capitals(text: str) -> bool:
-    """Not in capitals, in title case, or without any capital."""
-    initials = [word[0] for word in text[:400].split() if len(word) > 3]
-    return not text.islower() and sum(map(str.isupper, initials)) < _TITLE_CASE * len(initials)

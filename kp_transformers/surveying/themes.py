@@ -8,6 +8,7 @@ import regex
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
+from ..modeling.workers import in_workers
 from .communities import Communities
 from .links import link_terms
 from .settings import SurveySettings
@@ -39,7 +40,7 @@ def fewest_papers(paper_count: int, resolution: float) -> int:
     return max(_FEWEST_PAPERS, math.ceil(_LEAST_SHARE * paper_count / max(resolution, 1)))
 
 
-def find_themes(terms: Terms, settings: SurveySettings) -> list[Theme]:
+def find_themes(terms: Terms, settings: SurveySettings, workers: int) -> list[Theme]:
     """Largest first. A paper joins the theme with most of its terms. Rare ones and keyphrases count more."""
     paper_count = terms.has.shape[0]
     members = np.flatnonzero(terms.documents <= _EVERYWHERE * paper_count)[:_MOST_TERMS]
@@ -47,7 +48,8 @@ def find_themes(terms: Terms, settings: SurveySettings) -> list[Theme]:
     if not graph.size():
         return []
     communities = Communities(graph, settings.resolution)
-    searches = [communities.search(settings.seed * SEARCHES + number) for number in range(SEARCHES)]
+    seeds = range(settings.seed * SEARCHES, (settings.seed + 1) * SEARCHES)
+    searches = list(in_workers(communities.search, seeds, workers))
     rarity = np.log1p(paper_count / terms.documents[members])
     votes = sparse.csr_array((terms.has + terms.is_keyphrase)[:, members] * rarity)
     fewest = fewest_papers(paper_count, settings.resolution)

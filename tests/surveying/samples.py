@@ -30,7 +30,7 @@ def _model():
     return load_model("self-attn")
 
 
-def surveyed(samples, title="A title", **settings):
+def surveyed(samples, title="A title", workers=1, **settings):
     """With the default checkpoint's knowledge of words."""
     papers = [
         Paper(**{"id": str(place), "title": f"Paper {place}", "abstract": sample.text} | sample.details)
@@ -39,7 +39,8 @@ def surveyed(samples, title="A title", **settings):
     collection = merge_duplicates([Export("papers.csv", papers)])
     keyphrases = [[{"keyphrase": phrase} for phrase in sample.phrases] for sample in samples]
     analyzers = [_model().lexicon.analyzer] * len(papers)
-    return Survey(Findings(collection, keyphrases, analyzers, SurveySettings(**settings), _model()), title)
+    findings = Findings(collection, keyphrases, analyzers, SurveySettings(**settings), _model(), workers)
+    return Survey(findings, title)
 
 
 def listing(*phrases, **details):

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 
 import pandas as pd
 import pytest
@@ -41,6 +42,14 @@ def test_the_files_agree(tmp_path):
     for link in network["links"]:
         pair = {items[link[end]]["label"] for end in ("source_id", "target_id")}
         assert link["strength"] == sum(pair <= set(one["terms"].split("; ")) for one in documents)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a survey starts workers only where it can fork")
+def test_workers_change_nothing():
+    alone = surveyed(two_topics())
+    shared = surveyed(two_topics(), workers=2)
+    assert shared.terms == alone.terms
+    assert shared.themes == alone.themes
 
 
 def test_no_map_is_left_that_vosviewer_would_refuse(tmp_path):
