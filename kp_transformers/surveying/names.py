@@ -23,9 +23,14 @@ class Form(NamedTuple):
 
 
 class Names:
-    """The forms of each group of phrases. `lexicon` knows the case of words that the texts never show."""
+    """The forms of each group of phrases.
 
-    def __init__(self, mentions: Mentions, group_of: np.ndarray, is_adjective: np.ndarray, lexicon: Lexicon) -> None:
+    Args:
+        is_modifier: for each phrase, whether it needs a noun after it.
+        lexicon: knows the case of words that the texts never show.
+    """
+
+    def __init__(self, mentions: Mentions, group_of: np.ndarray, is_modifier: np.ndarray, lexicon: Lexicon) -> None:
         self._mentions = mentions
         self._lexicon = lexicon
         table = mentions.table
@@ -43,7 +48,7 @@ class Names:
         # The commonest noun phrase comes first, and on a tie the one that is spelled out.
         lengths = np.array([len(words) for words in table.words], int)
         self._forms: dict[int, list[Form]] = defaultdict(list)
-        order = np.lexsort((-papers, phrases, -lengths[phrases], -phrase_papers[phrases], is_adjective[phrases]))
+        order = np.lexsort((-papers, phrases, -lengths[phrases], -phrase_papers[phrases], is_modifier[phrases]))
         for row in order.tolist():
             self._forms[group_of.item(phrases[row])].append(Form(table.forms[forms[row]], papers.item(row)))
 
@@ -54,7 +59,7 @@ class Names:
         self._in_own_case = functools.cache(self._find_case)
 
     def name(self, group: int) -> str:
-        """The commonest form of its commonest phrase that is no adjective."""
+        """The commonest form of its commonest phrase that can stand by itself."""
         return self._in_own_case(self._forms[group][0].text)
 
     def forms(self, group: int) -> list[Form]:

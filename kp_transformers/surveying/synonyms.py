@@ -43,7 +43,9 @@ def find_likely_synonyms(mentions: Mentions, terms: Terms, similarity: Similarit
     words = _words(mentions, terms, size)
     side_by_side = _side_by_side(mentions, terms)[:size, :size].toarray()
     likely: dict[int, LikelySynonym] = {}
-    for pair in itertools.chain(_by_acronym(mentions, terms, words), _by_words(terms, words, similarity)):
+    for pair in _by_acronym(mentions, terms, words):
+        likely.setdefault(pair.variant, pair)
+    for pair in _by_words(terms, words, similarity):
         is_contrasted = side_by_side[pair.variant, pair.term] > _CONTRASTED_SHARE * terms.documents[pair.variant]
         if not is_contrasted:
             likely.setdefault(pair.variant, pair)
@@ -77,7 +79,8 @@ def _by_acronym(mentions: Mentions, terms: Terms, words: Sequence[list[Word]]) -
         phrases = [mentions.table.find(wordings[0]) for wordings in meanings]
         found = {terms.term_of.item(phrase) for phrase in phrases if phrase is not None}
         for term, variant in itertools.combinations(sorted(one for one in found if 0 <= one < len(words)), 2):
-            if len(_unshared(words[variant], words[term])) == 1 < len(words[variant]):
+            is_as_long = len(words[variant]) == len(words[term]) > 1
+            if is_as_long and len(_unshared(words[variant], words[term])) == 1:
                 yield LikelySynonym(variant, term, "the same acronym")
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from ..modeling.base.modeling import KeyphraseModel
 from .adjectives import find_adjectives
+from .heads import NEVER_LAST
 from .mentions import Mentions
 from .names import Form, Names
 from .settings import SurveySettings
@@ -52,14 +53,15 @@ def find_terms(
     is_term = documents >= settings.min_documents
     is_term &= chosen >= np.maximum(settings.min_keyphrase_share * documents, fewest_choices)
     is_term[list(excluded)] = False
-    is_adjective = find_adjectives(mentions, model.grammar)
+    is_no_name = find_adjectives(mentions, model.grammar) | mentions.fragments.is_cut_short
     if settings.keywords != "authors":
-        has_name = np.bincount(group_of, ~is_adjective) > 0
+        has_name = np.bincount(group_of, ~is_no_name) > 0
         has_name[list(users_names)] = True
         is_term &= has_name
     kept = sorted(np.flatnonzero(is_term).tolist(), key=lambda group: -documents[group])
 
-    names = Names(mentions, group_of, is_adjective, model.lexicon)
+    # "Multistate" is no adjective to the tagger, but it never ends a phrase, so "multistate models" is a better name.
+    names = Names(mentions, group_of, is_no_name | (mentions.last_shares < NEVER_LAST), model.lexicon)
 
     def name(group: int) -> str:
         return users_names.get(group) or names.name(group)

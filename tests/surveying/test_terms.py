@@ -48,12 +48,15 @@ def test_a_last_word_is_dropped_if_the_term_always_needs_one():
     heads = ["model", "estimator", "likelihood", "design"]
     samples = [saying(f"We fit a Jolly-Seber (JS) {head}.", "Jolly-Seber") for head in heads]
     samples += [listing("Jolly-Seber model")] * 2
-    assert counts(surveyed(samples)) == {"Jolly-Seber": 6}
+    assert counts(surveyed(samples)) == {"Jolly-Seber model": 6}
 
 
 def test_a_phrase_that_only_starts_others_is_no_term_and_joins_none():
     wholes = ["multi-criteria decision making", "multi-criteria decision analysis"]
     samples = [saying(f"We use {whole}.", whole, "multi-criteria decision") for whole in wholes * 3]
+    samples += [
+        saying(f"It is a multi-criteria decision {noun}.", "multi-criteria decision") for noun in ("aid", "tool")
+    ]
     assert counts(surveyed(samples)) == dict.fromkeys(wholes, 3)
 
 
@@ -195,6 +198,14 @@ def test_likely_synonyms_are_offered_and_can_be_given_back():
     synonyms = read_synonyms(write_synonyms(survey.likely_synonyms).splitlines())
     assert synonyms == {"acoustic station": "acoustic monitoring station"}
     assert counts(surveyed(two_names(), synonyms=synonyms))["acoustic monitoring station"] == 18
+
+
+def test_terms_with_one_acronym_are_likely_synonyms():
+    names = ["autonomous vehicle"] * 3 + ["driverless car", "automated vehicle"] * 2
+    survey = surveyed([saying(f"We test an {name} (AV).", name) for name in names])
+    assert read_synonyms(write_synonyms(survey.likely_synonyms).splitlines()) == {
+        "automated vehicle": "autonomous vehicle"
+    }
 
 
 def test_terms_that_a_paper_contrasts_are_no_likely_synonyms():
