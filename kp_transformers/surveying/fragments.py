@@ -50,13 +50,14 @@ def _nested(occurrences: Occurrences) -> tuple[np.ndarray, np.ndarray]:
     """The rows of all pairs of an occurrence and a longer one around it."""
     start = occurrences.start
     length = occurrences.length
-    row_at = np.full((2 * LONGEST_PHRASE, start.max(initial=0) + LONGEST_PHRASE), -1, np.int32)
+    row_at = np.full((LONGEST_PHRASE + 2, start.max(initial=0) + LONGEST_PHRASE), -1, np.int32)
     row_at[length, start] = np.arange(len(start))
     inner = []
     outer = []
     for added in range(1, LONGEST_PHRASE):
+        longer = np.minimum(length + added, LONGEST_PHRASE + 1)  # the last row is empty
         for before in range(added + 1):
-            around = row_at[length + added, start - before]  # before the first word lie the empty columns at the end
+            around = row_at[longer, start - before]  # before the first word lie the empty columns at the end
             inner.append(np.flatnonzero(around >= 0))
             outer.append(around[around >= 0])
     return np.concatenate(inner), np.concatenate(outer)

@@ -33,6 +33,7 @@ class Names:
     def __init__(self, mentions: Mentions, group_of: np.ndarray, is_modifier: np.ndarray, lexicon: Lexicon) -> None:
         self._mentions = mentions
         self._lexicon = lexicon
+        self._is_english = mentions.texts.is_english.mean() > 0.5
         table = mentions.table
         uses = mentions.counted
 
@@ -84,7 +85,9 @@ class Names:
         return self._known_case(word) or (word.capitalize() if is_shouted else word)
 
     def _known_case(self, text: str) -> str | None:
-        """As the model's training data wrote it, which may be in the other number."""
+        """As the model's English training data wrote it, which may be in the other number."""
+        if not self._is_english:
+            return None
         words = self._lexicon.analyzer.phrase_words(text)
         row = self._lexicon.ids_by_hash.get(words[0].hash) if len(words) == 1 else None
         known = self._lexicon.spell_phrase(hash_words(words)) if row is None else self._lexicon.word_spellings[row]
@@ -104,5 +107,7 @@ def _by_lower_case(counts: dict[str, int]) -> dict[str, Counter[str]]:
 def _plainest(spellings: Counter[str]) -> str:
     """Authors capitalise a term where they define it, so a spelling with fewer capitals wins unless it is rare."""
     ranked = spellings.most_common()
+    if ranked[0][0].isalpha():  # one word, whose capital makes it a name or a German noun
+        return ranked[0][0]
     usual = [text for text, count in ranked if 4 * count >= ranked[0][1]]
     return min(usual, key=lambda text: sum(map(str.istitle, _WORD.findall(text))))

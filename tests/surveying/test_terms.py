@@ -153,6 +153,11 @@ def test_a_name_has_the_case_of_running_text(phrase, text, name):
     assert counts(surveyed([saying(text, phrase)] * 2)) == {name: 2}
 
 
+def test_a_name_keeps_the_capital_that_it_mostly_has():
+    samples = [saying("We worked in Turkey.", "Turkey")] * 3 + [saying("We counted each turkey.")]
+    assert surveyed(samples).terms[0]["term"] == "Turkey"
+
+
 def test_an_adjective_is_no_term():
     nouns = ["success", "output", "effort", "rate", "cost"]
     samples = [saying(f"Their reproductive {noun} limits survival.", "reproductive", "survival") for noun in nouns]
