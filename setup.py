@@ -81,6 +81,7 @@ setup(
             "hypothesis",
             "langchain-core",
             "mypy",
+            "playwright",
             "pytest",
             "reportlab",
             "ruff",
