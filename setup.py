@@ -58,6 +58,7 @@ setup(
         "rispy>=0.10",
         "safetensors",
         "scipy>=1.14",
+        "simplemma>=2",
         "snowballstemmer>=2.2",
         "stopwordsiso",
         "tokenizers",

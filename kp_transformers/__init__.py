@@ -1,9 +1,10 @@
 """Keyphrase generation for Hugging Face. Importing the package registers its models and its pipeline."""
 
 import importlib
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from .cli.launch import is_command_line
 
 if TYPE_CHECKING:
     from .corpus.documents import load_documents as load_documents
@@ -58,14 +59,8 @@ def __dir__() -> list[str]:
     return [*__all__, "__version__"]
 
 
-def _is_command_line() -> bool:
-    """The command line registers for itself once it has read its arguments, so that --help answers at once."""
-    if sys.argv[:1] == ["-m"]:
-        return sys.orig_argv[-len(sys.argv)] == __name__
-    return bool(sys.argv) and Path(sys.argv[0]).stem == "kp-transformers"
-
-
-if not _is_command_line():
+# The command line registers once it has read its arguments, so that --help answers at once.
+if not is_command_line():
     from .routing import register_pipeline
 
     register_pipeline()

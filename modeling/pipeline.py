@@ -23,7 +23,7 @@ from .settings import DecodingSettings, check_settings
 from .tagging import one_thread, tag
 from .text.analyzer import Analyzer
 from .text.languages import ENGLISH, LANGUAGES
-from .text.words import LONGEST_PHRASE
+from .text.patterns import LONGEST_PHRASE
 from .workers import in_workers, usual_workers
 
 CHUNK_SIZE = 256  # documents that are sorted by length together

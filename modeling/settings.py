@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from .documents import as_phrases
 from .errors import UsageError, UsageTypeError
 from .text.languages import LANGUAGES, language_code
-from .text.words import LONGEST_PHRASE
+from .text.patterns import LONGEST_PHRASE
 
 PhraseList = tuple[str, ...]
 USUAL_COUNT = 10

@@ -7,27 +7,54 @@ import pytest
 
 from .tiny import ROOT
 
-ROOMS = {"text": 0, "inputs": 1, "ranking": 2, "keyphrase": 3, "corr_rnn": 4, "self_attn": 4, "pipeline": 4}
-PACKAGE = "kp_transformers.modeling"
-SOURCES = sorted(path.relative_to(ROOT / "modeling") for path in (ROOT / "modeling").rglob("[!_]*.py"))
+# A room imports only from earlier lines.
+CORE = [
+    "errors columns",
+    "text",
+    "documents",
+    "settings",
+    "inputs",
+    "ranking",
+    "tagging workers",
+    "checkpoint",
+    "base",
+    "corr_rnn self_attn pipeline",
+]
+LEVELS = {room: level for level, rooms in enumerate(CORE) for room in rooms.split()}
+FEATURES = {"surveying", "explanation", "integrations", "vocabulary"}
+FOR_TRAINING = {"training", "lexicon"}
 
 
-def imports(source):
-    package = ".".join([PACKAGE, *source.parts[:-1]])
-    for node in ast.walk(ast.parse((ROOT / "modeling" / source).read_text("utf-8"))):
+def sources(folder):
+    found = sorted(path.relative_to(ROOT / folder) for path in (ROOT / folder).rglob("[!_]*.py"))
+    return pytest.mark.parametrize("source", [path for path in found if path.parts[0] != "modeling"], ids=str)
+
+
+def imports(folder, package, source):
+    package = ".".join([package, *source.parts[:-1]])
+    for node in ast.walk(ast.parse((ROOT / folder / source).read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom):
             yield importlib.util.resolve_name("." * node.level + (node.module or ""), package)
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
 
 
-@pytest.mark.parametrize("source", SOURCES, ids=str)
-def test_imports_point_to_earlier_rooms(source):
+@sources("modeling")
+def test_the_cores_imports_point_to_earlier_rooms(source):
     room = source.with_suffix("").parts[0]
-    for name in imports(source):
+    for name in imports("modeling", "kp_transformers.modeling", source):
         if name.startswith("kp_transformers"):
-            assert name.startswith(f"{PACKAGE}.")
-            other, _file = name.removeprefix(f"{PACKAGE}.").split(".")
-            assert other == room or ROOMS[other] < ROOMS[room]
+            _, core, other, *_ = name.split(".")
+            assert core == "modeling"
+            assert other == room or LEVELS[other] < LEVELS[room]
         elif room == "text":
             assert name.partition(".")[0] not in ("torch", "transformers")
+
+
+@sources("kp_transformers")
+def test_no_feature_imports_another_and_inference_imports_no_training(source):
+    room = source.with_suffix("").parts[0]
+    names = imports("kp_transformers", "kp_transformers", source)
+    others = {name.split(".")[1] for name in names if name.startswith("kp_transformers.")} - {room}
+    assert room == "cli" or not others & FEATURES
+    assert room in {"cli", "calibration", *FOR_TRAINING} or not others & FOR_TRAINING

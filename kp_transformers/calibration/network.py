@@ -25,8 +25,13 @@ class Answered(NamedTuple):
 
 
 @torch.enable_grad()
-def fit_network(columns: Columns, answers: np.ndarray, units: int = 8) -> ConfidenceNetwork:
-    """Each weight has a standard normal prior, so a few documents leave the confidence near the score."""
+def fit_network(columns: Columns, answers: np.ndarray, units: int = 8, shrinkage: float = 1.0) -> ConfidenceNetwork:
+    """Each weight has a normal prior, so a few documents leave the confidence near the score.
+
+    Args:
+        units: of the hidden layer.
+        shrinkage: the prior's precision. That of the bias and of the score's own weight is always 1.
+    """
     values = np.array(list(columns.values()), float).T if len(answers) else np.zeros((1, len(columns)))
     start = np.random.default_rng(0).normal(size=(len(columns) + 1, units)) / 2
     network = ConfidenceNetwork(list(columns), values.min(0), values.max(0), start, np.zeros(len(start) + units))
@@ -35,6 +40,8 @@ def fit_network(columns: Columns, answers: np.ndarray, units: int = 8) -> Confid
     targets = _tensor(answers)
     hidden = _tensor(network.hidden)
     output = _tensor(network.output)
+    precisions = torch.full_like(output, shrinkage)
+    precisions[[network.columns.index("log_score"), len(columns)]] = 1
     optimizer = torch.optim.LBFGS(
         [hidden.requires_grad_(), output.requires_grad_()], max_iter=200, line_search_fn="strong_wolfe"
     )
@@ -43,7 +50,7 @@ def fit_network(columns: Columns, answers: np.ndarray, units: int = 8) -> Confid
         optimizer.zero_grad()
         logits = offsets + inputs @ output[: len(hidden)] + (inputs @ hidden).tanh() @ output[len(hidden) :]
         total = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
-        total = total + (hidden.square().sum() + output.square().sum()) / 2
+        total = total + (shrinkage * hidden.square().sum() + precisions @ output.square()) / 2
         total.backward()
         return total
 

@@ -38,7 +38,7 @@ logger = logging.getLogger(__name__)
 _MOST_DOCUMENTS = 5000  # of each validation set
 _EXCERPT_EVERY = 2  # documents
 _MOST_FITTED = 120  # of a document's phrases; the others are almost never right
-_HIDDEN_UNITS = 16
+_SHRINKAGE = 40  # with less, the many columns of a present phrase fit accidents of the validation documents
 _KEPT_HITS = 0.95  # of the right phrases among the first ten, the share that the default `min_confidence` keeps
 _LEAST_BORNE_OUT = 5  # right guesses among the inherited phrases, without which they are not offered
 _RAMPS = (12, 24, 48)
@@ -159,7 +159,7 @@ def _fit_confidence(labelled: list[Labelled], model: KeyphraseModel, similarity:
         present.append(Answered(evidence.present, is_gold[is_present]).only(is_fitted[is_present] & is_term))
         absent.append(Answered(evidence.absent, is_gold[~is_present]).only(is_fitted[~is_present]))
     return {
-        "present": fit_network(*Answered.join(present), _HIDDEN_UNITS).to_json(),
+        "present": fit_network(*Answered.join(present), shrinkage=_SHRINKAGE).to_json(),
         "absent": fit_network(*Answered.join(absent)).to_json(),
     }
 

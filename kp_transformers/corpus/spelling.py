@@ -9,6 +9,7 @@ from typing import NamedTuple
 import regex
 
 from ..formats.json import json_line
+from ..modeling.text.words import term_of
 from .journal import Phrases
 
 # Without these, "C", "C++" and "C#" would be one tag.
@@ -31,13 +32,13 @@ def spelled_one_way(results: Iterable[Phrases], existing: Iterable[Keyword]) -> 
         for phrases in results:
             spool.write(json_line(phrases))
             for phrase in phrases:
-                ours[_term(phrase["key"])][phrase["keyphrase"]] += 1
+                ours[term_of(phrase["key"])][phrase["keyphrase"]] += 1
         for keyword in existing:
-            theirs[_term(keyword.key)][keyword.spelling] += 1
+            theirs[term_of(keyword.key)][keyword.spelling] += 1
         spelling = {term: (theirs.get(term) or counts).most_common(1)[0][0] for term, counts in ours.items()}
         spool.seek(0)
         for line in spool:
-            yield [phrase | {"keyphrase": spelling[_term(phrase["key"])]} for phrase in json.loads(line)]
+            yield [phrase | {"keyphrase": spelling[term_of(phrase["key"])]} for phrase in json.loads(line)]
 
 
 def with_absent_marked(phrases: Phrases) -> Phrases:
@@ -55,8 +56,3 @@ def as_tag(phrase: str) -> str:
     words = _NOT_IN_TAG.split(regex.sub("['’]", "", phrase).translate(_SPELLED_OUT))
     tag = "-".join(filter(None, (word.strip("-/") for word in words)))
     return f"_{tag}" if not tag or tag.isdigit() else tag
-
-
-def _term(key: str) -> str:
-    """The same for "data set" and "dataset"."""
-    return key.replace(" ", "")

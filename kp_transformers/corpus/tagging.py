@@ -1,6 +1,7 @@
 """Tagging many documents with progress and a journal."""
 
 import dataclasses
+import functools
 import hashlib
 import itertools
 import logging
@@ -20,6 +21,7 @@ from ..modeling.errors import UsageError
 from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
 from ..modeling.workers import usual_workers
 from .journal import Journal, Phrases
+from .neighbours import with_neighbours_language
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +74,8 @@ def tag_stream(
 ) -> Iterator[Phrases]:
     """Each document's phrases, and none for None. Of several processes, each tags a chunk in each round."""
     done = journal.rows if journal else 0
-    start, size = (processes.process_index, processes.num_processes) if processes else (0, 1)
+    start = processes.process_index if processes else 0
+    size = processes.num_processes if processes else 1
     if size > 1:
         [done] = broadcast_object_list([done])
     if journal and done:
@@ -82,8 +85,11 @@ def tag_stream(
             )
         logger.info("Resuming after row %d.", done)
         yield from journal
+    language_of = functools.partial(tagger.language_of, settings=tagger.settings())
+    documents = with_neighbours_language(map(_without_empty_title, documents), language_of)
     waiting = itertools.islice(documents, done, None)
-    from_workers, workers = None, tagger.settings().num_workers or usual_workers(total - done)
+    from_workers = None
+    workers = tagger.settings().num_workers or usual_workers(total - done)
     if size == 1 and workers > 1:  # one call, so that they start only once
         waiting, ahead = itertools.tee(waiting)  # type: ignore[assignment]
         from_workers = tagger(filter(None, ahead), num_workers=workers)
@@ -97,3 +103,10 @@ def tag_stream(
                 journal.append(phrases)
             progress.update(len(phrases))
             yield from phrases
+
+
+def _without_empty_title(document: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
+    """Every reader gives a title, if only an empty one, and the spans of a plain text must index that text alone."""
+    if document and document.get("title") == "" and "abstract" in document:
+        return {name: value for name, value in document.items() if name != "title"}
+    return document

@@ -18,7 +18,7 @@ from ..modeling.ranking.selection import Keyphrase
 from ..modeling.settings import DecodingSettings
 from ..modeling.tagging import inference
 from ..modeling.text.passage import Passage
-from ..modeling.text.words import LONGEST_PHRASE
+from ..modeling.text.patterns import LONGEST_PHRASE
 from ..routing import load_pipeline
 from .influence import measure_influence, phrase_scorer, subject_scorer
 from .markup import Reason, render, wrap_page

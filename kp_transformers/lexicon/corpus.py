@@ -13,7 +13,8 @@ from ..modeling.errors import UsageError
 from ..modeling.inputs.lexicon import SPECIAL_WORDS, Lexicon, is_worth_counting
 from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.frozen import WORD
-from ..modeling.text.words import DIGIT, LONGEST_PHRASE, hash_phrases
+from ..modeling.text.patterns import LONGEST_PHRASE
+from ..modeling.text.words import DIGIT, hash_phrases
 from .counting import count as count_documents
 from .counting import merge_counts
 

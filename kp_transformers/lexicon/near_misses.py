@@ -9,8 +9,9 @@ import snowballstemmer
 
 from ..modeling.text.languages import ENGLISH, STEMMERS
 from ..modeling.text.passage import Passage
+from ..modeling.text.patterns import LONGEST_PHRASE
 from ..modeling.text.stems import stem
-from ..modeling.text.words import LONGEST_PHRASE, Word, hash_words
+from ..modeling.text.words import Word, hash_words
 
 
 def related_forms(passage: Passage, labels: Sequence[str]) -> list[str]:

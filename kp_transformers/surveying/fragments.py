@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..modeling.text.words import LONGEST_PHRASE
+from ..modeling.text.patterns import LONGEST_PHRASE
 from .heads import EMPTY_HEADS, LIGHT_HEADS, NEVER_LAST, ends_in, last_shares
 from .phrases import PhraseTable
 from .uses import Occurrences

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from ..modeling.text.analyzer import Analyzer
-from ..modeling.text.words import Word, hash_words
+from ..modeling.text.words import Word, hash_words, term_of
 
 
 def identity(words: Iterable[Word]) -> str:
     """Equal for phrases that differ only in number, case, spelling, hyphens or spaces."""
-    return "".join([word.key for word in words])
+    return term_of(" ".join([word.key for word in words]))
 
 
 class PhraseTable:

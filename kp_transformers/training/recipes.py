@@ -149,7 +149,7 @@ _SELF_ATTN = _SELF_ATTN_PAPER.override(
     learning_rate=7e-4,
     use_muon=True,
     weight_decay=0.03,
-    epochs=2,
+    epochs=0.38,  # from a released checkpoint; after that it learns the tags of its own sites by heart
     eval_every=1000,
     encoder=_MINILM,
     encoder_layers=0,
@@ -179,7 +179,7 @@ RECIPES = {
         **_SHIPPED,
         learning_rate=7e-4,
         max_grad_norm=5.0,
-        epochs=0.35,
+        epochs=0.17,
         hidden_size=160,
         encoder_size=96,
         attention_size=64,

@@ -11,8 +11,9 @@ from ..modeling.documents import Document
 from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.passage import Passage
+from ..modeling.text.patterns import LONGEST_PHRASE
 from ..modeling.text.spans import Spans
-from ..modeling.text.words import LONGEST_PHRASE, Trait, hash_term
+from ..modeling.text.words import Trait, hash_term
 from .subjects import Subject, wordings
 
 _LONGEST_ACRONYM = 5

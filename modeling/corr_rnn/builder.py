@@ -16,7 +16,8 @@ from ..inputs.builder import InputBuilder
 from ..inputs.lexicon import END, NUMBER, PAD, START, UNKNOWN
 from ..text.analyzer import Phrases
 from ..text.passage import Passage
-from ..text.words import LONGEST_PHRASE, Trait
+from ..text.patterns import LONGEST_PHRASE
+from ..text.words import Trait
 from .configuration import CorrRNNConfig
 
 

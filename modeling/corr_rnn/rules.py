@@ -9,7 +9,8 @@ from torch import Tensor
 from ..inputs.batch import pad
 from ..inputs.lexicon import NUMBER
 from ..ranking.search import SearchSpace
-from ..text.words import LONGEST_PHRASE, NO_CONTENT, Trait, extend_hash
+from ..text.patterns import LONGEST_PHRASE
+from ..text.words import NO_CONTENT, Trait, extend_hash
 from .builder import CorrRNNInputBuilder
 
 _LAST = np.iinfo(np.int64).max  # pads a sorted row

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from ..inputs.lexicon import END, PAD, START
-from ..text.words import LONGEST_PHRASE, extend_hash
+from ..text.patterns import LONGEST_PHRASE
+from ..text.words import extend_hash
 from .decoder import CorrRNNDecoder, Memory, Source, Step
 from .rules import Rules
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..text.analyzer import Phrases
 from ..text.passage import Passage
+from ..text.patterns import LONGEST_PHRASE
 from ..text.spans import shifted
-from ..text.words import LONGEST_PHRASE, Trait, Word
+from ..text.words import Trait, Word
 from .batch import Batch, Tensors, Window
 from .lexicon import NUMBER, UNKNOWN, Count, Lexicon
 

@@ -10,8 +10,9 @@ import torch
 from ..inputs.batch import Batch, Window
 from ..inputs.builder import KeyFeatures, key_features
 from ..inputs.lexicon import PAD
+from ..text.patterns import LONGEST_PHRASE
 from ..text.spans import shifted
-from ..text.words import LONGEST_PHRASE, Role, Trait, find_sorted
+from ..text.words import Role, Trait, find_sorted
 from .diversity import Similarity
 from .grammar import Grammar, GrammarTagger, WordClass
 from .search import RankedDocument, Ranking

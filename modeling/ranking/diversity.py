@@ -11,8 +11,9 @@ import numpy as np
 
 from ..inputs.lexicon import UNKNOWN, Lexicon
 from ..settings import DecodingSettings
+from ..text.patterns import LONGEST_PHRASE
 from ..text.spans import Spans, acronym_letters, initials, is_short_for
-from ..text.words import LONGEST_PHRASE, Trait, Word, hash_term, hash_words
+from ..text.words import Trait, Word, hash_term, hash_words
 
 _NO_NOUN = 1 << Trait.ENDS_ED | 1 << Trait.ENDS_LY | 1 << Trait.POSSESSIVE
 _MOST_SPELLINGS = 50  # occurrences among which the typical one is chosen

@@ -11,7 +11,8 @@ from ..inputs.lexicon import Lexicon
 from ..settings import DecodingSettings
 from ..text.analyzer import Analyzer
 from ..text.passage import Passage
-from ..text.words import LONGEST_PHRASE, Word, find_sorted, hash_phrases, hash_term, hash_words
+from ..text.patterns import LONGEST_PHRASE
+from ..text.words import Word, find_sorted, hash_phrases, hash_term, hash_words
 
 
 class PhraseSet:

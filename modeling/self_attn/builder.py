@@ -15,7 +15,8 @@ from ..inputs.builder import InputBuilder, span_features
 from ..inputs.lexicon import PAD, START, UNKNOWN
 from ..text.analyzer import Phrases
 from ..text.passage import Passage
-from ..text.words import DIGIT, LONGEST_PHRASE, hash_phrases
+from ..text.patterns import LONGEST_PHRASE
+from ..text.words import DIGIT, hash_phrases
 from .configuration import SelfAttnKPConfig
 from .inventory import Inventory
 

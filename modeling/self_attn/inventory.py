@@ -13,7 +13,8 @@ from torch import Tensor, nn
 from ..inputs.batch import Tensors
 from ..inputs.lexicon import PAD, UNKNOWN, Lexicon
 from ..text.languages import ENGLISH
-from ..text.words import LONGEST_PHRASE, HashIndex, extend_hash
+from ..text.patterns import LONGEST_PHRASE
+from ..text.words import HashIndex, extend_hash
 from .layers import MASKED
 
 _LENGTH_POWER = 0.75  # the sum of a phrase's parts is divided by its length to this power: nearly their mean

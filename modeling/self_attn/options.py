@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from ..inputs.batch import Tensors
 from ..inputs.builder import SPAN_FEATURES
 from ..inputs.lexicon import PAD
-from ..text.words import LONGEST_PHRASE
+from ..text.patterns import LONGEST_PHRASE
 from .configuration import SelfAttnKPConfig
 from .inventory import Inventory, InventoryScorer, Topic, look_up
 from .layers import MASKED, AttentionLayer, PlainGelu, weighted_sums

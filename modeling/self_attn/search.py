@@ -10,7 +10,8 @@ from ..inputs.batch import pad
 from ..inputs.builder import InputBuilder
 from ..inputs.lexicon import START
 from ..ranking.search import Ranking, SearchSpace
-from ..text.words import LONGEST_PHRASE, find_sorted
+from ..text.patterns import LONGEST_PHRASE
+from ..text.words import find_sorted
 from .options import Options
 
 # From the words of previous phrases, [batch, queries, length], to log-probabilities, [batch, queries, options].

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 import regex
 
 from .markup import FILLER, PlainText
-from .words import LONGEST_PHRASE, Word
+from .patterns import LONGEST_PHRASE
+from .words import Word
 
 _FILLING = regex.compile(f"{FILLER}{{3,}}")
 Phrases = list[list[Word]]

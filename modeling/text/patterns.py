@@ -1,5 +1,6 @@
-"""What the analyzers of all languages agree on about the ends of words and lines."""
+"""What the analyzers of all languages agree on about the ends of words, phrases and lines."""
 
+LONGEST_PHRASE = 6  # words
 LONGEST_WORD = 40  # characters; anything longer is a hash or a sequence
 
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .passage import Passage
-from .words import LONGEST_PHRASE, Role, Trait, Word, extend_hash, term_part
+from .patterns import LONGEST_PHRASE
+from .words import Role, Trait, Word, extend_hash, term_part
 
 _ROWS = np.arange(LONGEST_PHRASE, dtype=np.int8)[:, None]
 

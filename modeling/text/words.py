@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 DIGIT = "<digit>"  # how pre-tokenized KP20k writes every number
-LONGEST_PHRASE = 6  # words
 
 NEVER_A_PREFIX = frozenset("a an in no the".split())  # "in equality" is not "inequality"
 _LETTER_BASE = 0x9E3779B97F4A7C15

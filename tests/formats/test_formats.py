@@ -24,7 +24,10 @@ def record(folder):
 
 
 def check_scores(model, text, expected, field="score"):
-    found = KeyphraseGenerationPipeline(model, device="cpu")(text, top_k=100, diversity=0, search="single")
+    found = KeyphraseGenerationPipeline(model, device="cpu")(
+        text, top_k=100, diversity=0, search="single", min_confidence=0
+    )
+    assert expected
     scores = {phrase["keyphrase"]: phrase[field] for phrase in found}
     assert {phrase: scores[phrase] for phrase in expected} == pytest.approx(expected, rel=1e-3)
 
@@ -32,7 +35,12 @@ def check_scores(model, text, expected, field="score"):
 def test_a_checkpoint_gives_the_scores_that_it_gave(folder):
     saved = record(folder)
     check_scores(load_model(folder), saved["text"], saved["scores"])
-    check_scores(load_model(folder), saved["text"], saved.get("confidences", {}), "confidence")
+    if "confidences" in saved:
+        check_scores(load_model(folder), saved["text"], saved["confidences"], "confidence")
+    else:
+        assert {phrase["confidence"] for phrase in KeyphraseGenerationPipeline(load_model(folder))(saved["text"])} == {
+            None
+        }
 
 
 def test_a_training_state_goes_on_as_it_did(folder, tmp_path):

@@ -45,7 +45,7 @@ def test_a_cell_counts_a_phrase_in_any_inflection():
 def test_confidences_are_those_of_a_documents_own_keyphrases(default):
     vectorizer = KeyphraseVectorizer(values="confidence")
     row = vectorizer.fit_transform([SENSORS]).toarray()[0]
-    expected = {phrase["keyphrase"]: phrase["confidence"] for phrase in default(SENSORS, top_k=10, min_confidence=0)}
+    expected = {phrase["keyphrase"]: phrase["confidence"] for phrase in default(SENSORS)}
     assert dict(zip(vectorizer.get_feature_names_out(), row, strict=True)) == pytest.approx(expected)
 
 
@@ -76,7 +76,19 @@ def test_it_feeds_a_classifier():
     assert classifier.predict(["On sperm whales, sperm whales.", SENSORS]).tolist() == [0, 1]
 
 
-def test_bertopic_names_its_topics_by_keyphrases():
+def test_one_spelling_in_two_languages_has_one_column():
+    documents = [
+        {"text": "Ratones", "language": "es"},
+        {"text": "The film is called Ratones, and it is about the Ratones."},
+    ]
+    vectorizer = KeyphraseVectorizer(values="confidence")
+    matrix = vectorizer.fit_transform(documents)
+    matrix.check_format(full_check=True)
+    assert matrix[:, vectorizer.vocabulary_["Ratones"]].nnz == 2
+
+
+@pytest.mark.slow
+def test_bertopic_names_its_topics_by_keyphrases(tmp_path):
     from bertopic import BERTopic
     from bertopic.dimensionality import BaseDimensionalityReduction
 
@@ -89,3 +101,7 @@ def test_bertopic_names_its_topics_by_keyphrases():
     topics, _ = model.fit_transform([*WHALES, SENSORS, SENSORS], np.array([[0, 1], [0.1, 1], [1, 0], [1, 0.1]]))
     assert model.get_topic(topics[0])[0][0].lower().startswith("sperm whale")
     assert "wireless sensor networks" in dict(model.get_topic(topics[2]))
+    assert model.approximate_distribution(WHALES)[0].argmax(1).tolist() == [topics[0]] * 2
+    assert model.reduce_outliers(WHALES, [-1, -1], strategy="c-tf-idf") == [topics[0]] * 2
+    model.save(tmp_path, serialization="safetensors", save_ctfidf=True, save_embedding_model=False)
+    assert BERTopic.load(tmp_path).approximate_distribution([SENSORS])[0].argmax() == topics[2]

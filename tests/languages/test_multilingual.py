@@ -11,6 +11,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from kp_transformers import KeyphraseVectorizer, UsageError, explain, survey, train
+from kp_transformers.modeling.documents import as_document
 from kp_transformers.routing import load_pipeline
 from kp_transformers.training.word_vectors import reduce_pieces
 
@@ -55,7 +56,7 @@ def test_a_mixed_corpus_needs_nothing(multilingual):
 
 def test_a_named_language_is_not_detected(multilingual):
     assert keys(multilingual("Ratones", language="ES")) == keys(multilingual({"text": "Ratones", "language": "es"}))
-    assert keys(multilingual("Gatos", language="es") + multilingual("Gatos", language="en")) == ["gat", "gato"]
+    assert keys(multilingual("Ratones", language="es") + multilingual("Ratones", language="en")) == ["ratón", "ratone"]
     with pytest.raises(UsageError, match="`language` must be one of ar, "):
         multilingual("Gatos", language="Klingon")
 
@@ -66,7 +67,7 @@ def test_absent_phrases_are_only_of_the_texts_language(multilingual):
     for phrase, words in zip(lexicon.phrases, lexicon.phrase_words, strict=True):
         stored.setdefault(phrase, set()).add(lexicon.word_keys[words[0]].partition("@")[2])
     for language in ("es", "fr", "ru", "zh"):
-        absent = texts(multilingual(PAPERS[language], kind="absent", top_k=30))
+        absent = texts(multilingual(PAPERS[language], kind="absent", top_k=30, min_confidence=0))
         assert [language in stored[phrase] for phrase in absent] == [True] * 30
     assert multilingual(PAPERS["pt"], kind="absent") == []
 
@@ -78,7 +79,7 @@ def test_an_english_checkpoint_warns_once():
         assert not caught
         tag([PAPERS["de"], PAPERS["es"]])
         tag(PAPERS["fr"])
-    assert ['checkpoint("multilingual")' in str(warning.message) for warning in caught] == [True]
+    assert ["reads only English" in str(warning.message) for warning in caught] == [True]
 
 
 def test_the_command_line_sends_each_document_to_its_model(cli, default, multilingual, tmp_path):
@@ -133,3 +134,23 @@ def test_a_model_is_trained_on_two_languages_and_fine_tuned_on_a_third(unigram_e
     assert second.piece_table.equal(first.piece_table)
     absent = load_pipeline(tmp_path / "b", min_confidence=0)([PAPERS["es"], PAPERS["pt"], PAPERS["de"]], kind="absent")
     assert list(map(texts, absent)) == [["agricultura"], ["pedagogia"], []]
+
+
+def test_a_short_title_leans_on_its_neighbours_in_a_file(cli, default, tmp_path):
+    title = "Pollution et populations animales"
+    titles = [
+        "Les jardins de la ville et leurs habitants",
+        "Histoire des écoles rurales",
+        "Nations, religions, cultures",
+    ]
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps({"title": one}) + "\n" for one in [*titles, title]))
+    found = [json.loads(line)["keyphrases"] for line in cli("generate", tmp_path / "in.jsonl")[1].splitlines()]
+    assert default.language_of(as_document(titles[2]), default.settings()) == "en"
+    assert found[2][0]["confidence"] == pytest.approx(
+        default({"title": titles[2]}, language="fr")[0]["confidence"], rel=1e-3
+    )
+
+
+def test_an_unsupported_language_is_named():
+    with pytest.warns(UserWarning, match="'sw', which is not supported"):
+        load_pipeline(None)("Wavuvi wa ziwa hilo wanasema samaki wamepungua kwa sababu ya uchafuzi wa maji.")

@@ -17,7 +17,7 @@ def scores(phrases):
 def test_the_default_needs_no_argument():
     phrases = pipeline("keyphrase-generation")(PAPER)
     assert len(phrases) == 10
-    assert {"mont carlo tree search", "web crawl"} <= set(keys(phrases))
+    assert {"monte carlo tree search", "focused crawler"} <= set(keys(phrases))
     assert list(phrases[0]) == ["keyphrase", "key", "score", "present", "spans", "confidence"]
 
 
@@ -58,8 +58,8 @@ def test_threshold(tag):
 
 @pytest.mark.parametrize("argument", ["given", "exclude"])
 def test_given_and_excluded_phrases_match_by_key(tag, argument):
-    assert "markov decis process" in keys(tag(PAPER, top_k=20))
-    assert "markov decis process" not in keys(tag(PAPER, top_k=20, **{argument: ["MARKOV decision-processes"]}))
+    assert "markov decision process" in keys(tag(PAPER, top_k=20))
+    assert "markov decision process" not in keys(tag(PAPER, top_k=20, **{argument: ["MARKOV decision-processes"]}))
 
 
 def test_no_phrase_contains_a_stop_word(tag):

@@ -97,7 +97,7 @@ def test_the_list_mixes_present_and_absent_phrases(default):
 @pytest.mark.parametrize(
     ("document", "whole", "acronym", "fragments"),
     [
-        (PAPER, "mont carlo tree search", "mct", {"carlo tree search", "mont carlo tree", "markov decis"}),
+        (PAPER, "monte carlo tree search", "mcts", {"carlo tree search", "monte carlo tree", "markov decision"}),
         (SENSORS, "wireless sensor network", "wsn", {"wireless sensor", "sensor network"}),
     ],
 )
