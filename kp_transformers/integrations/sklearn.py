@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -111,7 +111,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
             raise UsageError(
                 "`values` is confidence, which needs a checkpoint that `kp-transformers calibrate` has seen."
             )
-        usual = {"kind": "present" if self.values == "count" else "all", "top_k": self.top_k}
+        usual: dict[str, Any] = {"kind": "present" if self.values == "count" else "all", "top_k": self.top_k}
         return tagger([document._asdict() for document in documents], **usual | (self.arguments or {}))
 
     def _learn(self, found: list[list[Keyphrase]]) -> None:
@@ -160,7 +160,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
 
 def _pipeline(model: Name | None) -> KeyphraseGenerationPipeline:
     """Kept outside the estimator, so that a clone does not load it again and a pickle does not hold it."""
-    files = [] if model is None else Path(checkpoint(model)).glob("*.json")
+    files: Iterable[Path] = [] if model is None else Path(checkpoint(model)).glob("*.json")
     return _load(model, tuple(file.stat().st_mtime_ns for file in files))
 
 

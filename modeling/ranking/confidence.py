@@ -213,7 +213,7 @@ class Calibration:
     def __init__(self, saved: Mapping[str, Any]) -> None:
         self.present = ConfidenceNetwork.from_json(saved["present"])
         self.absent = ConfidenceNetwork.from_json(saved["absent"])
-        self.other_texts = saved.get("other_texts")  # only format 3 has it
+        self.other_texts: Mapping[str, Any] = saved.get("other_texts") or {}  # only format 3 has it
 
     def __call__(
         self, documents: Sequence[RankedDocument], similarity: Similarity, grammar: GrammarTagger | None
