@@ -28,6 +28,8 @@ __version__ = "0.1.0"
 if (Path(__file__).parent / "modeling").is_file():  # a clone without symbolic links has a file in the link's place
     __path__.append(str(Path(__file__).parents[1]))
 
+from .extras import is_installed, require  # noqa: E402 (it imports from the path above)
+
 # Imported on first use: `datasets` and `evaluate` take seconds, and tagging needs neither.
 _EXPORTS = {
     "CorrRNNConfig": ".modeling.corr_rnn.configuration",
@@ -35,6 +37,7 @@ _EXPORTS = {
     "KeyphraseCollator": ".training.collator",
     "KeyphraseGenerationPipeline": ".modeling.pipeline",
     "KeyphraseMetric": ".evaluation.metric",
+    "KeyphraseVectorizer": ".integrations.sklearn",
     "SelfAttnKPConfig": ".modeling.self_attn.configuration",
     "SelfAttnKPForGeneration": ".modeling.self_attn.modeling",
     "UsageError": ".modeling.errors",
@@ -45,13 +48,20 @@ _EXPORTS = {
     "survey": ".surveying.run",
     "train": ".training.run",
 }
-__all__ = list(_EXPORTS)
-_EXPORTS["KeyphraseVectorizer"] = ".integrations.sklearn"  # not in `import *`, since it needs an extra
+_EXTRAS = {
+    "KeyphraseMetric": "metric",
+    "KeyphraseVectorizer": "sklearn",
+    "load_vocabulary": "subjects",
+    "survey": "survey",
+}
+__all__ = [name for name in _EXPORTS if name not in _EXTRAS or is_installed(_EXTRAS[name])]
 
 
 def __getattr__(name: str) -> Any:
     if name not in _EXPORTS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name in _EXTRAS:
+        require(_EXTRAS[name], f"kp_transformers.{name}")
     return getattr(importlib.import_module(_EXPORTS[name], __name__), name)
 
 

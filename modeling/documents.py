@@ -79,9 +79,14 @@ def is_missing(cell: Any) -> bool:
     return cell is None or (isinstance(cell, float) and cell != cell) or type(cell).__name__ in ("NAType", "NaTType")
 
 
+def is_data_frame(value: Any) -> bool:
+    """Told without importing pandas."""
+    return hasattr(value, "iloc") and hasattr(value, "columns")
+
+
 def from_pandas(inputs: Any) -> Any:
     """A DataFrame as its rows, and one row of it as a document. Iterating them would give headers, and cells."""
-    if hasattr(inputs, "iloc") and hasattr(inputs, "columns"):
+    if is_data_frame(inputs):
         return inputs.to_dict("records")
     if hasattr(inputs, "iloc") and len(inputs) <= _MOST_COLUMNS:
         columns = usual_columns(tuple(inputs.index))

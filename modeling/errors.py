@@ -7,3 +7,7 @@ class UsageError(ValueError):
 
 class UsageTypeError(UsageError, TypeError):
     """A usage error that is a value of the wrong type."""
+
+
+class MissingExtraError(UsageError, ImportError):
+    """Something was asked for that needs a library which is not installed."""

@@ -14,7 +14,7 @@ import torch
 from transformers import Pipeline
 
 from .base.modeling import KeyphraseModel
-from .checkpoint.saving import CardUploader
+from .checkpoint.uploading import CardUploader
 from .documents import Document, as_document, as_documents, from_pandas, is_missing
 from .errors import UsageError, UsageTypeError
 from .inputs.tokenization import wrap_tokenizer
@@ -81,8 +81,7 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         self.vocabulary = None if vocabulary is None else _checked(vocabulary)
         self._has_warned = False
         self._known_candidates: deque[tuple[str, ...]] = deque(maxlen=8)
-        stock = {"batch_size": self._batch_size, "num_workers": self._num_workers}
-        self._arguments = check_settings(self._forward_params | stock)
+        self._arguments |= check_settings({name: kwargs.get(name) for name in ("batch_size", "num_workers")})
         self.settings()
 
     def settings(self, **arguments: Any) -> DecodingSettings:
@@ -167,7 +166,9 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
             warnings.warn((_UNSUPPORTED if is_multilingual else _ENGLISH_ONLY).format(language), stacklevel=4)
 
     def _sanitize_parameters(self, **arguments: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        return {}, arguments, {}
+        """The base class calls this once, with the arguments that are not its own."""
+        self._arguments = check_settings(arguments)
+        return {}, {}, {}
 
     def preprocess(self, input_: Any, **_: Any) -> Document:  # type: ignore[override]
         return as_document(input_)

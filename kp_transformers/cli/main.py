@@ -1,5 +1,6 @@
 """`kp-transformers`: reads the arguments, runs a command, and turns errors into one-line messages."""
 
+import argparse
 import contextlib
 import gc
 import importlib
@@ -10,6 +11,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 
+from ..extras import require
 from ..modeling.errors import UsageError
 from .arguments import build_parser
 
@@ -19,6 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # the process is ours
         warnings.formatwarning = lambda message, *_, **__: f"kp-transformers: {message}\n"
     try:
+        _require_extras(arguments)
         with _importing() if argv is None else contextlib.nullcontext():
             _set_up_messages()
             command = importlib.import_module(f".{arguments.command}", __package__)
@@ -34,6 +37,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"kp-transformers: {message}", file=sys.stderr)
         return 1
     return 0
+
+
+def _require_extras(arguments: argparse.Namespace) -> None:
+    if arguments.command == "survey":
+        require("survey", "A survey")
+    if arguments.command == "vocabulary" or getattr(arguments, "vocabulary", None):
+        require("subjects", "A vocabulary")
 
 
 @contextlib.contextmanager

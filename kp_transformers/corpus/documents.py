@@ -5,14 +5,13 @@ import os
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 import datasets
 import regex
 from datasets import Dataset, Features, List, Value
 from datasets.exceptions import DatasetGenerationError, DatasetsError
-from pandas import DataFrame
-from pandas.api.types import infer_dtype
+from datasets.fingerprint import Hasher
 
 from .. import __version__
 from ..files import OWNER_ONLY, file_digest, private_folder
@@ -20,11 +19,14 @@ from ..formats.base import Row, numbered_rows
 from ..formats.columns import DETAILS, Columns, choose_columns, missing_columns, read_document
 from ..formats.file import File, ReadingOptions
 from ..formats.registry import KNOWN_SUFFIXES, find_inputs
+from ..modeling.documents import is_data_frame
 from ..modeling.errors import UsageError, UsageTypeError
 
-Source: TypeAlias = (
-    str | os.PathLike[str] | Dataset | DataFrame | Sequence[str | os.PathLike[str] | Dataset | DataFrame]
-)
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+OneSource: TypeAlias = Union[str, os.PathLike[str], Dataset, "DataFrame"]
+Source: TypeAlias = OneSource | Sequence[OneSource]
 FEATURES = Features(
     {name: Value("string") for name in ("id", "title", "abstract")}
     | {name: List(Value("string")) for name in ("keyphrases", "subjects")}
@@ -57,7 +59,8 @@ def load_documents(
         with_field: add the column `field`, by which training balances: a row's own `field`, or its source's number.
     """
     options = ReadingOptions(columns or {}, encoding, separator, format, labelled)
-    sources = [source] if isinstance(source, str | os.PathLike | Dataset | DataFrame | Mapping) else list(source)
+    is_one = isinstance(source, str | os.PathLike | Dataset | Mapping) or is_data_frame(source)
+    sources = [source] if is_one else list(source)
     opened = [_open(part, split) for part in sources]
     name = ", ".join("a Dataset" if isinstance(one, Dataset) else str(one) for one in opened)
     parts = [part for one in opened for part in ([one] if isinstance(one, Dataset) else find_inputs(one, options))]
@@ -78,7 +81,7 @@ def load_documents(
     if next(documents(), None) is None:
         raise UsageError(f"There are no documents in {name}.")
     # The fingerprint names the cached copy, so it must change whenever the documents might.
-    marks = [one._fingerprint if isinstance(one, Dataset) else file_digest(one.file.path) + one.name for one in parts]
+    marks = [Hasher.hash(one) if isinstance(one, Dataset) else file_digest(one.file.path) + one.name for one in parts]
     fingerprint = uuid.uuid5(uuid.NAMESPACE_OID, repr((__version__, list(features), options, marks))).hex
     cache = private_folder(Path(datasets.config.HF_DATASETS_CACHE), "kp_transformers")
     try:
@@ -97,8 +100,9 @@ def load_documents(
 def _open(source: Any, split: str) -> Dataset | Path:
     if isinstance(source, Dataset | datasets.DatasetDict):
         return source if isinstance(source, Dataset) else source[split]
-    if isinstance(source, DataFrame):
-        mixed = {name: "string" for name, cells in source.items() if infer_dtype(cells) == "mixed-integer"}
+    if is_data_frame(source):
+        # Arrow refuses a column that has both numbers and text, as the titles 1984 and "Emma" make one.
+        mixed = {name: "string" for name, cells in source.items() if {int, str} <= set(map(type, cells))}
         return Dataset.from_pandas(source.astype(mixed))
     if not isinstance(source, str | os.PathLike):
         raise UsageTypeError(f"`source` must be a path, a Hub id or a Dataset, not {type(source).__name__}.")

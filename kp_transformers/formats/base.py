@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any, ClassVar, NamedTuple
 
+from ..extras import require
 from ..modeling.documents import as_document
 from ..modeling.errors import UsageError
 from .columns import DETAILS, Chosen, choose_columns, find_column, missing_columns, read_document
@@ -50,6 +51,7 @@ class Input:
     """A file in some format. Iterating it gives its rows."""
 
     format: ClassVar[str]
+    extra: ClassVar[str | None] = None  # of the package, which holds the libraries that read it
     suffixes: ClassVar[tuple[str, ...]] = ()
     result_suffixes: ClassVar[tuple[str, ...]] = ()  # for `write_results`
     write_back_suffixes: ClassVar[tuple[str, ...]] = ()  # for `write_back`
@@ -59,6 +61,8 @@ class Input:
     id_field: ClassVar[str] = "subjects"  # takes subjects' ids in a format that is no table
 
     def __init__(self, file: File) -> None:
+        if self.extra:
+            require(self.extra, f"Reading {file.name}")
         self.file = file
         self.name = file.name
         self.options = file.options

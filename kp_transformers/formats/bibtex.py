@@ -28,6 +28,7 @@ class BibTex(Bibliography):
     """Entries are parsed with their comments blanked, so that places in the text still hold."""
 
     format = "bibtex"
+    extra = "files"
     suffixes = (".bib", ".bibtex")
     write_back_suffixes = (*suffixes, ".txt", "")
     is_stream = False

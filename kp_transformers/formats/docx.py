@@ -13,6 +13,7 @@ class Docx(Article):
     """Its title is the paragraph in the style Title, or else a short first one."""
 
     format = "docx"
+    extra = "files"
     suffixes = (".docx",)
 
     @classmethod

@@ -13,7 +13,6 @@ from pathlib import Path, PurePath
 from typing import IO
 
 import regex
-import webencodings
 from fsspec.compression import compr
 from fsspec.utils import infer_compression
 
@@ -171,8 +170,8 @@ class File:
     @functools.cached_property
     def encoding(self) -> str:
         """The one that a byte order mark names, or else the user's."""
-        marked = str(webencodings.decode(self.start, "latin1")[1].name)
-        return marked if marked.startswith("utf") else self.options.encoding
+        marked = (name for name in ("utf-8", "utf-16le", "utf-16be") if self.start.startswith("\ufeff".encode(name)))
+        return next(marked, self.options.encoding)
 
     @property
     def byte_order_mark(self) -> bytes:

@@ -4,6 +4,7 @@ import tomllib
 
 import regex
 
+from ..extras import require
 from ..modeling.errors import UsageError
 from .front_matter import Fields, FrontMatter, quoted, tags_in
 
@@ -17,6 +18,7 @@ class TomlFrontMatter(FrontMatter):
     )
 
     def fields(self) -> Fields:
+        require("files", "Front matter in TOML")
         try:
             return tomllib.loads(self.inner)
         except (tomllib.TOMLDecodeError, RecursionError) as error:

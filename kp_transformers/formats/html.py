@@ -1,6 +1,5 @@
 """A saved web page."""
 
-import importlib.util
 import warnings
 from typing import Any
 
@@ -26,6 +25,7 @@ class Html(Article):
     """The page's main text, and what its tags state."""
 
     format = "html"
+    extra = "html"
     suffixes = (".html", ".htm", ".xhtml")
 
     @classmethod
@@ -34,8 +34,6 @@ class Html(Article):
         return file.suffix in cls.suffixes or (bool(is_page) and file.suffix != ".xls")
 
     def read(self) -> Content:
-        if not importlib.util.find_spec("trafilatura"):
-            raise UsageError(f'{self.name} is HTML, which needs an extra: pip install "kp_transformers[html]".')
         with warnings.catch_warnings(action="ignore"):  # of a proxy library that only its downloads would need
             import trafilatura
 

@@ -22,6 +22,7 @@ class Jats(Xml):
     """The abstract and the body. Affiliations and references stand outside both."""
 
     format = "jats"
+    extra = "files"
     suffixes = (".nxml",)
     roots = ("article", "pmc-articleset")
     records = ("{*}article",)

@@ -32,16 +32,15 @@ class Medline(Tagged):
     }
 
     def parse(self, lines: list[str]) -> Mapping[str, Any]:
-        import Bio.Medline
-
-        unwrapped = regex.sub(r"\n\s+", " ", "\n".join(lines))  # Biopython makes two keywords of a wrapped one
-        kept = []
+        unwrapped = regex.sub(r"\n\s+", " ", "\n".join(lines))
+        values: dict[str, list[str]] = {}
         owner = AUTHORS
         for line in unwrapped.split("\n"):
             owner = _owner(line, owner)
-            if owner == AUTHORS or not line.startswith("OT "):
-                kept.append(line)
-        return dict(Bio.Medline.read(kept))
+            tag = line[:4].rstrip()
+            if owner == AUTHORS or tag != "OT":
+                values.setdefault(tag, []).append(line[4:].removeprefix("-").strip())
+        return values
 
     def with_keywords(self, record: Record, field: str, phrases: list[str]) -> str:
         body = record.text.rstrip("\r\n")

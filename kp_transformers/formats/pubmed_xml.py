@@ -11,6 +11,7 @@ class PubMedXml(Xml):
     """Articles and books."""
 
     format = "pubmed-xml"
+    extra = "files"
     roots = ("PubmedArticleSet", "PubmedArticle")
     records = ("PubmedArticle", "PubmedBookArticle")
 

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from ..modeling.errors import UsageError
+from ..modeling.errors import MissingExtraError, UsageError
 from .base import Input, Row
 from .bibtex import BibTex
 from .cochrane import Cochrane
@@ -114,6 +114,8 @@ def _readable(files: list[File], container: str) -> list[Input]:
             inputs += _inputs_in(file)
         except UnknownFormat as error:
             logger.warning("Passing over a file: %s", error)
+        except MissingExtraError:
+            raise  # which is no fault of one file
         except UsageError as error:
             inputs.append(Unreadable(file, error))
     if not inputs:

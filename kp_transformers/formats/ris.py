@@ -16,6 +16,7 @@ class Ris(Tagged):
     """A record should open with its type, but some programs write that later, or not at all."""
 
     format = "ris"
+    extra = "files"
     suffixes = (".ris",)
     write_back_suffixes = (".ris", ".txt", "")
     id_field = "N1"

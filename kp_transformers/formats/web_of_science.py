@@ -15,6 +15,7 @@ class WebOfScience(Tagged):
     """Records from `PT` to `ER`, between a heading and the line `EF`."""
 
     format = "wos"
+    extra = "files"
     suffixes = (".ciw", ".isi")
     write_back_suffixes = (*suffixes, ".txt", "")
     id_field = "SJ"

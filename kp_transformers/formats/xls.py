@@ -10,6 +10,7 @@ from .sheets import Workbook
 
 class Xls(Workbook):
     format = "xls"
+    extra = "files"
     suffixes = (".xls",)
 
     @classmethod

@@ -24,6 +24,7 @@ class Xlsx(Workbook):
     """It is read by openpyxl, and edited in its XML: saving with openpyxl would drop charts and formulas' values."""
 
     format = "xlsx"
+    extra = "files"
     suffixes = (".xlsx", ".xlsm")
     write_back_suffixes = (".xlsx",)
 

@@ -6,12 +6,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from huggingface_hub import HfApi, ModelCard, RepoUrl, get_token
+from huggingface_hub import HfApi, RepoUrl, get_token
 from huggingface_hub.errors import HfHubHTTPError
 
 from ..loading import Name, checkpoint, load_model
 from ..modeling.checkpoint.card import CARD_FILE, build_card, merge_cards, read_card
-from ..modeling.checkpoint.saving import make_repository
+from ..modeling.checkpoint.uploading import make_repository, with_card_on_hub
 from ..modeling.errors import UsageError
 
 _WEIGHTS = "model.safetensors"
@@ -35,10 +35,9 @@ def push(name: Name, repo_id: str, private: bool | None = None, license: str | N
             shutil.copyfile(source / _WEIGHTS, folder / _WEIGHTS)  # which may be in half precision
         with uploading(repo_id, private) as (api, url):
             card = build_card(model.config, url.repo_id)
-            on_hub = ModelCard.load(url.repo_id) if api.file_exists(url.repo_id, CARD_FILE) else None
-            for earlier in filter(None, (read_card(source), on_hub)):
-                card = merge_cards(card, earlier)
-            card.save(folder / CARD_FILE)
+            if own := read_card(source):
+                card = merge_cards(card, own)
+            with_card_on_hub(card, url.repo_id, api).save(folder / CARD_FILE)
             api.upload_folder(repo_id=url.repo_id, folder_path=folder, commit_message="Upload model")
     return str(url)
 

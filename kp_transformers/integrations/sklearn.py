@@ -9,6 +9,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import scipy.sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.utils.validation import check_is_fitted
 
 from ..loading import Name, checkpoint
 from ..modeling.documents import Document, as_document, as_documents, from_pandas
@@ -21,13 +24,6 @@ from ..modeling.text.passage import Passage
 from ..modeling.text.spans import Spans
 from ..modeling.text.words import HashIndex, hash_term, term_of
 from ..routing import load_pipeline
-
-try:
-    from sklearn.base import BaseEstimator, TransformerMixin
-    from sklearn.feature_extraction.text import CountVectorizer
-    from sklearn.utils.validation import check_is_fitted
-except ImportError as error:
-    raise ImportError('KeyphraseVectorizer needs scikit-learn: pip install "kp_transformers[sklearn]"') from error
 
 Values = Literal["count", "confidence"]
 

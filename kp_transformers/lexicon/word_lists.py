@@ -1,13 +1,13 @@
 """Learning the lists that an analyzer reads by, from labelled documents."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import stopwordsiso
-from pylatexenc.latex2text import get_default_latex_context_db
-from pylatexenc.latex2text._defaultspecs import unicode_accents_list
+from pylatexenc.latex2text import LatexNodes2Text, get_default_latex_context_db
 
 from ..modeling.text.stems import stem
 from ..modeling.text.word_lists import DETACHABLE, STOP_WORDS, WordLists
@@ -15,6 +15,7 @@ from .singulars import learn_singulars
 
 _SAMPLE_SIZE = 24_000  # documents whose text is read, or up to twice as many
 _LANGUAGES = ("de", "es", "fr", "it", "nl", "pt", "id", "tr", "pl")
+_TEX_ACCENTS = r"""' ` " c ^ ~ H k = b . d r u v vec dot hat check breve acute grave tilde bar ddot not""".split()
 _WORD = re.compile(r"[^\W\d_]+")
 _LABEL_WORD = re.compile(r"[^\W_]+(?:'s)?")
 
@@ -50,9 +51,16 @@ def learn_word_lists(documents: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
         opening_pairs=opening_pairs,
         closing_pairs=closing_pairs,
         tex_symbols={name: text for name, text in symbols.items() if len(text) == 1},
-        tex_accents=dict(unicode_accents_list),
+        tex_accents=_tex_accents(),
         singulars=learn_singulars(evidence.words, _last_words(evidence)),
     ).to_json()
+
+
+def _tex_accents() -> dict[str, str]:
+    """The combining mark that each macro puts on a letter."""
+    decoder = LatexNodes2Text()
+    accented = {name: decoder.latex_to_text(f"\\{name}{{x}}") for name in _TEX_ACCENTS}
+    return {name: unicodedata.normalize("NFD", text).removeprefix("x") for name, text in accented.items()}
 
 
 class _Evidence:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
+from ..extras import require
 from ..modeling.errors import UsageError
 
 _SPREAD = 0.3  # of each coordinate; large enough that Adam's steps on a rare word do not wash it out
@@ -39,10 +40,9 @@ def principal_components(vectors: Tensor, size: int) -> Tensor:
 
 
 def _from_word2vec(path: Path, words: Sequence[str]) -> Tensor:
-    try:
-        from gensim.models import KeyedVectors
-    except ImportError as error:
-        raise UsageError("word_vectors: reading a word2vec file needs gensim (pip install gensim).") from error
+    require("word2vec", "Reading a word2vec file")
+    from gensim.models import KeyedVectors
+
     table = KeyedVectors.load_word2vec_format(str(path), binary=".bin" in path.suffixes)
     vectors = torch.zeros(len(words), table.vector_size)
     for row, word in zip(vectors, words, strict=True):

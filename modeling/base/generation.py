@@ -22,6 +22,13 @@ _WITHOUT_EFFECT = set(
     "labels synced_gpus max_length max_new_tokens early_stopping output_scores use_cache cache_implementation "
     "bos_token_id eos_token_id decoder_start_token_id transformers_version".split()
 )
+# Arguments of transformers that ask for something which is not done, unless they have these values.
+_NEUTRAL = {
+    **dict.fromkeys("do_sample output_attentions output_hidden_states output_logits".split(), False),
+    **dict.fromkeys("temperature top_p typical_p repetition_penalty length_penalty num_beam_groups".split(), 1),
+    **dict.fromkeys("min_length no_repeat_ngram_size encoder_no_repeat_ngram_size diversity_penalty".split(), 0),
+    **dict.fromkeys("bad_words_ids suppress_tokens forced_bos_token_id forced_eos_token_id min_p".split(), None),
+}
 
 
 @dataclass
@@ -81,7 +88,7 @@ def _merge_arguments(own: GenerationConfig, passed: GenerationConfig | None, giv
             f"generate searches for the best phrases, and takes no {unknown}. It takes "
             f"{', '.join([*_OF_THE_OUTPUT, *SETTINGS])}."
         )
-    if unknown := _unsupported(configured):
+    if unknown := _unsupported({name: configured.get(name) for name in _NEUTRAL}):
         warnings.warn(f"The generation config's {unknown} has no effect on a search for phrases.", stacklevel=4)
     if given.get("num_return_sequences") or given.get("top_k"):
         configured |= {"num_return_sequences": None, "top_k": None}
@@ -92,10 +99,8 @@ def _merge_arguments(own: GenerationConfig, passed: GenerationConfig | None, giv
 def _unsupported(arguments: dict[str, Any]) -> str:
     """The names that ask for something that is not done. A stock argument at its default asks for nothing."""
     known = {*SETTINGS, *_OF_THE_OUTPUT, *_WITHOUT_EFFECT}
-    neutral = dict.fromkeys(["output_attentions", "output_hidden_states", "output_logits"], False)
-    neutral |= GenerationConfig._get_default_generation_params()
     return ", ".join(
         f"`{name}`"
         for name, value in arguments.items()
-        if name not in known and not name.startswith("_") and value is not None and value != neutral.get(name)
+        if name not in known and not name.startswith("_") and value is not None and value != _NEUTRAL.get(name)
     )

@@ -44,6 +44,13 @@ class Attention(NamedTuple):
     review: list[float] | None = None  # over the earlier phrases
 
 
+@dataclass
+class _Unpacked:
+    """DataParallel's replicas share this with their model, so the lexicon is not unpacked again at each step."""
+
+    builder: InputBuilder | None = None
+
+
 class KeyphraseModel(WholeCheckpoint, GenerationMixin):
     """A model supplies `document_losses`, `rank` and `attention`, and a builder for its inputs."""
 
@@ -60,7 +67,7 @@ class KeyphraseModel(WholeCheckpoint, GenerationMixin):
         self.word_vectors = nn.Embedding(config.vocab_size, config.embedding_size)
         self.register_buffer("packed_lexicon", torch.zeros(config.lexicon_size, dtype=torch.uint8))
         self.grammar = GrammarTagger(config.grammar_rows) if config.grammar_rows else None
-        self._builder: InputBuilder | None = None
+        self._unpacked = _Unpacked()
 
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, nn.Embedding):
@@ -128,21 +135,16 @@ class KeyphraseModel(WholeCheckpoint, GenerationMixin):
     def device(self) -> torch.device:
         return self.packed_lexicon.device  # a replica under DataParallel has no `parameters()`
 
-    def _replicate_for_data_parallel(self) -> Any:
-        replica = super()._replicate_for_data_parallel()
-        replica._builder = self.builder  # or each step would unpack the lexicon again
-        return replica
-
     @property
     def builder(self) -> InputBuilder:
-        if self._builder is None:
+        if self._unpacked.builder is None:
             try:
                 lexicon = Lexicon.unpack(self.packed_lexicon.cpu().numpy().tobytes(), self.config.analyzer)
             except zlib.error as error:
                 cause = "is damaged" if self.config.lexicon_size else "has no lexicon; kp_transformers.train builds one"
                 raise OSError(f"The model {cause} ({error}).") from error
-            self._builder = self.builder_class(self.config, lexicon)
-        return self._builder
+            self._unpacked.builder = self.builder_class(self.config, lexicon)
+        return self._unpacked.builder
 
     @property
     def lexicon(self) -> Lexicon:
@@ -152,7 +154,7 @@ class KeyphraseModel(WholeCheckpoint, GenerationMixin):
         self.packed_lexicon = torch.frombuffer(bytearray(lexicon.pack()), dtype=torch.uint8).to(self.device)
         self.config.lexicon_size = len(self.packed_lexicon)
         self.config.format_version = FORMAT_VERSION
-        self._builder = self.builder_class(self.config, lexicon)
+        self._unpacked = _Unpacked(self.builder_class(self.config, lexicon))
 
     def adopt_lexicon(self, lexicon: Lexicon, promoted: int) -> Tensor:
         """Take an extended lexicon, in which `promoted` more words are writable.

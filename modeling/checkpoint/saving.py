@@ -5,59 +5,27 @@ import json
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import HfApi, ModelCard, RepoUrl
 from safetensors import SafetensorError
 from torch import Tensor
-from transformers import PreTrainedModel
+from transformers import GenerationConfig, PreTrainedModel
 from transformers.utils.logging import set_tqdm_hook
 
 from ..errors import UsageError
 from ..inputs.lexicon import Lexicon
 from ..inputs.tokenization import wrap_tokenizer
 from ..tagging import one_thread
-from .card import CARD_FILE, TASK, build_card, merge_cards, write_card
+from .card import TASK, write_card
 from .migrations import migrate_generation_config
 from .remote_code import flat_code, reference
+from .uploading import CardUploader
 
+_HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
+_PUSH_OPTIONS = ("commit_message", "create_pr", "max_shard_size", "private", "revision", "token")
 _WEIGHTS = re.compile(r"model(\.\w+)?(-\d+-of-\d+)?\.safetensors")
-
-
-def make_repository(repo_id: str, private: bool | None, token: bool | str | None = None) -> RepoUrl:
-    """A new one is private unless `private` is False, since the weights hold the training keyphrases as text.
-
-    One that exists stays as it is, and is refused if it is public and `private` is True.
-    """
-    api = HfApi(token=token)
-    url = api.create_repo(repo_id, private=private is None or private, exist_ok=True)
-    if private and not api.model_info(url.repo_id).private:  # only the Hub knows the owner of a bare name
-        raise OSError(f"{url.repo_id} exists and is public, so nothing was pushed. Make it private first.")
-    return url
-
-
-class CardUploader:
-    """Pushing a model or a pipeline: in private, and with its card."""
-
-    def push_to_hub(self, repo_id: str, *, private: bool | None = None, **kwargs: Any) -> Any:
-        """As for any model, but a new repository is private unless `private` is False.
-
-        If `private` is True, a public repository is refused.
-        """
-        url = make_repository(repo_id, private, kwargs.get("token"))
-        return super().push_to_hub(url.repo_id, private=private, **kwargs)  # type: ignore[misc]
-
-    def _upload_modified_files(
-        self, working_dir: str | os.PathLike[str], repo_id: str, *args: Any, **kwargs: Any
-    ) -> Any:
-        """Just before it uploads, transformers replaces the saved card with the Hub's, or with a blank template."""
-        model: Any = getattr(self, "model", self)  # a pipeline has one
-        path = Path(working_dir) / CARD_FILE
-        merge_cards(build_card(model.config, repo_id), ModelCard.load(path)).save(path)
-        return super()._upload_modified_files(working_dir, repo_id, *args, **kwargs)  # type: ignore[misc]
 
 
 class WholeCheckpoint(CardUploader, PreTrainedModel):
@@ -80,8 +48,8 @@ class WholeCheckpoint(CardUploader, PreTrainedModel):
         model, report = loaded
         if report["missing_keys"]:
             raise OSError(f"The checkpoint {name} is damaged: it lacks {', '.join(sorted(report['missing_keys']))}.")
-        if model.generation_config._from_model_config and kwargs.get("generation_config") is None:
-            raise OSError(f"The checkpoint {name} is damaged: generation_config.json is missing or cannot be read.")
+        if name is not None and kwargs.get("generation_config") is None:
+            _check_generation_config(name, {option: kwargs[option] for option in _HUB_OPTIONS if option in kwargs})
         migrate_generation_config(model.generation_config)
         return (model, report) if wants_report else model
 
@@ -111,16 +79,9 @@ class WholeCheckpoint(CardUploader, PreTrainedModel):
         for file in folder.glob("*.safetensors"):
             if _WEIGHTS.fullmatch(file.name):
                 shutil.copymode(folder / "config.json", file)  # safetensors would let only the owner read them
-        if push_to_hub:  # from a copy, since transformers overwrites the folder's README.md and uploads what is new
-            with tempfile.TemporaryDirectory() as scratch:
-                self._save_companions(Path(scratch))
-                options: dict[str, Any] = {"repo_id": folder.resolve().name} | kwargs
-                make_repository(options["repo_id"], options.get("private"), options.get("token"))
-                super().save_pretrained(scratch, True, state_dict, True, *args, **options)
-
-    def _get_files_timestamps(self, working_dir: str | os.PathLike[str]) -> dict[str, float]:
-        """No file counts as uploaded already."""
-        return {}
+        if push_to_hub:
+            options = {name: kwargs[name] for name in _PUSH_OPTIONS if name in kwargs}
+            self.push_to_hub(kwargs.get("repo_id") or folder.resolve().name, **options)
 
     def _save_companions(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -130,6 +91,16 @@ class WholeCheckpoint(CardUploader, PreTrainedModel):
         self.config.auto_map = {"AutoConfig": reference(type(self.config)), "AutoModel": reference(type(self))}
         self.config.custom_pipelines = {TASK: {"impl": "pipeline.KeyphraseGenerationPipeline", "pt": ["AutoModel"]}}
         write_card(self.config, folder)
+
+
+def _check_generation_config(name: Any, hub_options: dict[str, Any]) -> None:
+    """transformers would go on without it, and so without the checkpoint's floors."""
+    try:
+        GenerationConfig.from_pretrained(name, **hub_options)
+    except OSError as error:
+        raise OSError(
+            f"The checkpoint {name} is damaged: generation_config.json is missing or cannot be read."
+        ) from error
 
 
 @contextlib.contextmanager

@@ -8,6 +8,7 @@ from typing import Any
 
 import regex
 
+from ..errors import MissingExtraError
 from .word_lists import STOP_WORDS
 
 ENGLISH = "en"
@@ -38,12 +39,13 @@ _CLAIMED_PRIOR = 50
 _UNSUPPORTED_PRIOR = 0.01
 
 
-def library(name: str) -> Any:
+def library(name: str, advice: str = "") -> Any:
     """Imported by name, since remote code must load for those who tag only English and so lack the library."""
     try:
         return importlib.import_module(name)
     except ImportError as error:
-        raise ImportError(f"Other languages need the package {name.partition('.')[0]}. Install it.") from error
+        package = name.partition(".")[0]
+        raise MissingExtraError(advice or f"Other languages need a package. Run: pip install {package}") from error
 
 
 def language_code(value: Any) -> str | None:
@@ -119,4 +121,6 @@ def _likeliest(text: str, claimed: str | None, known_share: float) -> str:
 @functools.cache
 def _detector() -> Any:
     module = library("py3langid.langid")
+    if not hasattr(module.LanguageIdentifier, "from_model_file"):
+        raise MissingExtraError('Other languages need a newer detector. Run: pip install "py3langid>=0.4"')
     return module.LanguageIdentifier.from_model_file(module.MODEL_FILE, norm_probs=True)

@@ -18,6 +18,7 @@ _KOREAN_TRAITS = {
     "XSN": 1 << Role.CONTINUES,
     "JKG": 1 << Trait.STOP | 1 << Trait.CONNECTOR,
 }
+_WITHOUT_KOREAN = 'Korean needs the extra "korean". Run: pip install ".[korean]", or install mecab-ko'
 _KANA_ENDING = regex.compile(r"\p{Hiragana}{1,3}")
 
 
@@ -42,4 +43,4 @@ def segment_korean(text: str) -> Iterator[Segment]:
 
 @functools.cache
 def _korean_tagger() -> Any:
-    return library("mecab_ko").Tagger()
+    return library("mecab_ko", _WITHOUT_KOREAN).Tagger()

@@ -24,6 +24,7 @@ class Pdf(Article):
     """One with a text layer."""
 
     format = "pdf"
+    extra = "files"
     suffixes = (".pdf",)
 
     @classmethod
