@@ -83,12 +83,8 @@ class PhraseFinder:
         self.spans = spans
         self.passage = spans.passage
         self.analyzer = spans.passage.analyzer
-        cells = np.flatnonzero(spans.whole)
-        terms = spans.terms.take(cells)
-        order = terms.argsort()
+        self._terms = np.where(spans.whole, spans.terms, 0).ravel()
         # Python searches memory views faster than arrays.
-        self._cells = cells[order].data
-        self._terms = terms[order].data
         self._keys = spans.keys.data
         terms_by_key = np.empty_like(spans.keys)
         terms_by_key[spans.key_of] = spans.terms
@@ -102,8 +98,7 @@ class PhraseFinder:
 
     def present(self, term: int) -> Phrase | None:
         """None where the text lacks the term, or has it only inside a compound, as "means" in "k-means"."""
-        first = bisect.bisect_left(self._terms, term)
-        cells = self._cells[first : bisect.bisect_right(self._terms, term, first)]
+        cells = (self._terms == term).nonzero()[0].tolist()
         if not cells:
             return None
         size = len(self.passage)

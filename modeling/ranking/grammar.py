@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import struct
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,6 +17,8 @@ _HIDDEN_SIZE = 64
 _LAYERS = 4  # each looks one word further to both sides
 _MOST_WORDS = 16_384  # that are tagged at once, which bounds the memory for a book
 _CLUES = 5
+_SEEDS = [zlib.crc32(f"{place} ".encode()) for place in range(_CLUES)]  # so that each clue hashes in its own way
+_PACKED = struct.Struct(f"{_CLUES}I")
 _REPEATS = regex.compile(r"(.)\1{2,}")
 
 
@@ -89,7 +92,14 @@ def spelling_clues(words: Sequence[str]) -> np.ndarray:
 def _clues(word: str) -> bytes:
     """The word counts twice, since two words seldom share both of their rows in the table."""
     lowered = word.lower().replace("’", "'")
+    clues = [lowered, lowered[::-1], lowered[-4:], lowered[-2:], _shape(word)]
+    hashes = map(zlib.crc32, [clue.encode(errors="replace") for clue in clues], _SEEDS)
+    return _PACKED.pack(*hashes) if word else bytes(_PACKED.size)
+
+
+def _shape(word: str) -> str:
+    """Such as "Aaa-00" for "Covid-19"."""
+    if word.isalpha() and word.islower():
+        return "aa"[: len(word)]
     shape = "".join("A" if one.isupper() else "a" if one.isalpha() else "0" if one.isdigit() else one for one in word)
-    clues = [lowered, lowered[::-1], lowered[-4:], lowered[-2:], _REPEATS.sub(r"\1\1", shape)]
-    hashes = [zlib.crc32(f"{place} {clue}".encode(errors="replace")) for place, clue in enumerate(clues)]
-    return np.array(hashes if word else [0] * _CLUES, np.uint32).tobytes()
+    return _REPEATS.sub(r"\1\1", shape)

@@ -10,6 +10,7 @@ from .analyzer import Analyzer
 from .words import NO_CONTENT, Role, Trait, Word
 
 _TEXT = operator.itemgetter(Word._fields.index("text"))
+_KEY = operator.itemgetter(Word._fields.index("key"))
 _HASH = operator.itemgetter(Word._fields.index("hash"))
 _TRAITS = operator.itemgetter(Word._fields.index("traits"))
 _BITS = 1 << np.arange(len(Trait) + len(Role), dtype=np.int32)[:, None]
@@ -59,6 +60,10 @@ class Passage:
     @functools.cached_property
     def texts(self) -> list[str]:
         return list(map(_TEXT, self.words))
+
+    @property
+    def keys(self) -> list[str]:
+        return list(map(_KEY, self.words))
 
     @functools.cached_property
     def hashes(self) -> np.ndarray:

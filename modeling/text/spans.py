@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -121,6 +122,11 @@ def _within(marks: list[np.ndarray]) -> np.ndarray:
     return counts
 
 
+@functools.lru_cache(maxsize=2**16)
+def _packed_term_part(key: str) -> bytes:
+    return struct.pack("2q", *term_part(key))
+
+
 class Spans:
     """Grids of shape [LONGEST_PHRASE, words], whose cell [n, i] is the run of n + 1 words from word i.
 
@@ -172,8 +178,8 @@ class Spans:
     @functools.cached_property
     def terms(self) -> np.ndarray:
         """Each run's `hash_term`, which "e-mail" and "email" share."""
-        parts = itertools.chain.from_iterable([term_part(word.key) for word in self.passage.words])
-        factors, values = _ahead(np.fromiter(parts, np.int64).reshape(-1, 2).T)
+        parts = b"".join(map(_packed_term_part, self.passage.keys))
+        factors, values = _ahead(np.frombuffer(parts, np.int64).reshape(-1, 2).T)
         terms = values.copy()
         for row in range(1, LONGEST_PHRASE):
             terms[row] += terms[row - 1] * factors[row]
