@@ -29,6 +29,7 @@ class DecodingSettings:
     exclude: PhraseList = _setting((), "phrases never to return")
     stop_words: PhraseList = _setting((), "words that no phrase may contain")
     candidates: PhraseList | None = _setting(None, "the only phrases to rank")
+    seed_keywords: PhraseList = _setting((), "phrases near these are favoured")
     min_words: int = _setting(1, "the fewest words in a phrase", low=1)
     max_words: int | None = _setting(None, "the most words in a phrase", low=1)
     batch_size: int | None = _setting(None, "windows of text that the model reads at once", low=1)

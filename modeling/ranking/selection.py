@@ -11,6 +11,7 @@ from ..settings import DecodingSettings
 from ..text.words import Trait, find_sorted
 from .diversity import Diversity, Phrase, PhraseFinder, Similarity
 from .search import RankedDocument, passes_filters, phrase_set
+from .seeds import Seeds
 
 
 class Keyphrase(TypedDict):
@@ -27,7 +28,7 @@ class Keyphrase(TypedDict):
 class Waiting(NamedTuple):
     """A place of the ranking in the queue. The lowest `cost` is next."""
 
-    cost: float  # the penalty less the merit
+    cost: float  # the penalty less the favoured merit; until the phrase is looked up, the least that it can be
     place: int
     phrase: Phrase | None = None  # once it has been looked up
 
@@ -59,6 +60,7 @@ class Selection:
         self.merits = document.ranking.scores if confidences is None else confidences
         self.finder = PhraseFinder(document.window.spans)
         self.diversity = Diversity(settings, self.finder, similarity, float(self.merits.max(initial=0)))
+        self.seeds = Seeds(settings.seed_keywords, self.finder.analyzer, similarity)
         self.taken = set(phrase_set(self.finder.analyzer, settings.exclude).terms)
         for phrase in filter(None, map(self.finder.find, document.given)):
             self._take(phrase)
@@ -74,13 +76,17 @@ class Selection:
             if phrase is None or phrase.term in self.taken:
                 continue
             merit = self.merits.item(waiting.place)
-            cost = self.diversity.penalty(phrase) - merit
-            if cost == np.inf or -cost < floor:
+            penalty = self.diversity.penalty(phrase)
+            if penalty == np.inf or merit - penalty < floor:
                 continue
+            score = self.document.ranking.scores.item(waiting.place)
+            # A phrase below the threshold ends the list, so it must not get ahead of one above it.
+            favour = self.seeds.favour(phrase) if score >= self.settings.threshold else 1.0
+            cost = penalty - merit * favour
             if cost > waiting.cost:
                 heapq.heappush(queue, Waiting(cost, waiting.place, phrase))
                 continue
-            ceiling = min(ceiling, self.document.ranking.scores.item(waiting.place))
+            ceiling = min(ceiling, score)
             yield self._describe(phrase, ceiling, merit)
             self._take(phrase)
 
@@ -92,7 +98,8 @@ class Selection:
             is_confident &= is_present | (self.merits >= self.settings.absent_floor)
         places = np.flatnonzero(is_confident)
         places = places[np.argsort(-self.merits[places], kind="stable")]
-        return list(map(Waiting, (-self.merits[places]).tolist(), places.tolist()))
+        least_costs = -self.merits[places].astype(float) * self.seeds.most_favour
+        return list(map(Waiting, least_costs.tolist(), places.tolist()))
 
     def _take(self, phrase: Phrase) -> None:
         self.taken.add(phrase.term)
