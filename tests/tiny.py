@@ -58,13 +58,13 @@ def build(variant, encoder=None, documents=DOCUMENTS, **settings):
     return new_model(recipe, TrainingData(Dataset.from_list(documents), VALID, None, recipe.max_phrases)).eval()
 
 
-def passage(document):
-    return Passage.read(ENGLISH_1, document["abstract"], document["title"])
+def passage(document, model=None):
+    return Passage.read(model.lexicon.analyzer if model else ENGLISH_1, document["abstract"], document["title"])
 
 
 def prepare(model, documents):
     keyphrases = [document["keyphrases"] for document in documents]
-    return model.builder.labelled([passage(document) for document in documents], keyphrases, training=False)
+    return model.builder.labelled([passage(document, model) for document in documents], keyphrases, training=False)
 
 
 def floor(model, documents):
@@ -95,7 +95,7 @@ def fit(model, documents):
 
 
 def space(model, document, given=(), **arguments):
-    return SearchSpace(passage(document), model.lexicon, model.decoding_settings(**arguments), given)
+    return SearchSpace(passage(document, model), model.lexicon, model.decoding_settings(**arguments), given)
 
 
 def rank(model, spaces):

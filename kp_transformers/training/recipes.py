@@ -145,12 +145,12 @@ _SHIPPED: dict[str, Any] = {
     "calibrate": True,
 }
 _SELF_ATTN = _SELF_ATTN_PAPER.override(
-    **_SHIPPED | {"batch_size": 32, "decay_share": 0.7, "word_dropout": 0.1, "max_per_field": 4000},
+    **_SHIPPED | {"batch_size": 32, "decay_share": 0.7, "word_dropout": 0.1, "max_per_field": 30_000},
     learning_rate=7e-4,
     use_muon=True,
     weight_decay=0.03,
-    epochs=0.38,  # from a released checkpoint; after that it learns the tags of its own sites by heart
-    eval_every=1000,
+    epochs=0.36,  # from a released checkpoint; with more it learns the tags of its own sites by heart
+    eval_every=3000,
     encoder=_MINILM,
     encoder_layers=0,
     hidden_size=128,

@@ -100,7 +100,7 @@ def test_users_text_stays_text(model):
 def test_coverage_is_the_attention_paid_so_far(fitted):
     model = fitted("CorrRNN")
     first, second, third = model.attention(
-        space(model, DOCUMENTS[0]), ENGLISH_1.distinct_phrases(["focused crawling", "web", "topic"])
+        space(model, DOCUMENTS[0]), model.lexicon.analyzer.distinct_phrases(["focused crawling", "web", "topic"])
     )
     assert [sum(one.coverage) for one in (first, second, third)] == pytest.approx([0, 3, 5], abs=1e-4)
     assert [sum(third.text), sum(third.review)] == pytest.approx([1, 1], abs=1e-4)

@@ -63,7 +63,8 @@ for repo in ("team/command", "team/model", "team/pipeline"):
     model, tokenizer = AutoModel.from_pretrained(repo, **options), AutoTokenizer.from_pretrained(repo, **options)
     assert type(model).__module__.startswith("transformers_modules" if remote else "kp_transformers")
     ids = model.generate(**tokenizer([sys.argv[2]], return_tensors="pt"), num_return_sequences=3, num_beams=3)
-    phrases = pipeline("keyphrase-generation", model=repo, **options)(sys.argv[2], top_k=3, num_beams=3, diversity=0)
+    tag = pipeline("keyphrase-generation", model=repo, min_confidence=0, **options)
+    phrases = tag(sys.argv[2], top_k=3, num_beams=3, diversity=0)
     found[repo] = [tokenizer.batch_decode(ids, skip_special_tokens=True), [phrase["keyphrase"] for phrase in phrases]]
 for options in (options, options | {"local_files_only": True}):
     assert pipeline("keyphrase-generation" if "local_files_only" in options else None, repo, **options)("web crawler")
@@ -142,7 +143,9 @@ def test_a_pushed_checkpoint_loads(hub, runs, way, tmp_path):
     found = json.loads(python("-c", LOOPBACK_ONLY + LOAD, way, text, env=hub.environment(tmp_path), stdin=""))
     for repo, recipe in (("team/command", "corr-rnn"), ("team/model", "self-attn"), ("team/pipeline", "corr-rnn")):
         expected = texts(
-            KeyphraseGenerationPipeline(load_model(runs / recipe))(text, top_k=3, num_beams=3, diversity=0)
+            KeyphraseGenerationPipeline(load_model(runs / recipe))(
+                text, top_k=3, num_beams=3, diversity=0, min_confidence=0
+            )
         )
         assert found[repo] == [expected, expected]
 

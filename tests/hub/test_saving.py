@@ -42,7 +42,7 @@ def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
-@pytest.mark.parametrize("name", ["pipeline.py", "features_inputs.py", "config.json"])
+@pytest.mark.parametrize("name", ["pipeline.py", "builder_inputs.py", "config.json"])
 def test_a_users_own_file_is_never_replaced(save, tmp_path, name):
     (tmp_path / name).write_text('{"mine": 1}')
     with pytest.raises(UsageError, match=f"would replace your {name}"):

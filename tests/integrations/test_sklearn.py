@@ -102,6 +102,8 @@ def test_bertopic_names_its_topics_by_keyphrases(tmp_path):
     assert model.get_topic(topics[0])[0][0].lower().startswith("sperm whale")
     assert "wireless sensor networks" in dict(model.get_topic(topics[2]))
     assert model.approximate_distribution(WHALES)[0].argmax(1).tolist() == [topics[0]] * 2
-    assert model.reduce_outliers(WHALES, [-1, -1], strategy="c-tf-idf") == [topics[0]] * 2
     model.save(tmp_path, serialization="safetensors", save_ctfidf=True, save_embedding_model=False)
     assert BERTopic.load(tmp_path).approximate_distribution([SENSORS])[0].argmax() == topics[2]
+
+    model.update_topics([*WHALES, SENSORS, SENSORS], [0, -1, 1, 1], vectorizer_model=KeyphraseVectorizer(top_k=3))
+    assert model.reduce_outliers(WHALES, [0, -1], strategy="c-tf-idf") == [0, 0]

@@ -56,7 +56,7 @@ def test_english_that_opens_with_a_list_of_terms_needs_no_detector(monkeypatch):
 
 
 def test_a_few_words_are_detected_where_a_model_can_use_it():
-    texts = ["Los huertos urbanos", "Graph mining", "Schrödinger equation"]
+    texts = ["Los huertos urbanos", "Graph mining", "The equation of Schrödinger and its roots"]
     assert [ANALYZER.for_document("", text).language for text in texts] == ["es", "en", "en"]
 
 

@@ -56,7 +56,10 @@ def test_a_mixed_corpus_needs_nothing(multilingual):
 
 def test_a_named_language_is_not_detected(multilingual):
     assert keys(multilingual("Ratones", language="ES")) == keys(multilingual({"text": "Ratones", "language": "es"}))
-    assert keys(multilingual("Ratones", language="es") + multilingual("Ratones", language="en")) == ["ratón", "ratone"]
+    assert keys(multilingual("Ciudades", language="es") + multilingual("Ciudades", language="en")) == [
+        "ciudad",
+        "ciudade",
+    ]
     with pytest.raises(UsageError, match="`language` must be one of ar, "):
         multilingual("Gatos", language="Klingon")
 
@@ -132,7 +135,9 @@ def test_a_model_is_trained_on_two_languages_and_fine_tuned_on_a_third(unigram_e
     data = labelled("pt", "pedagogia")
     second = train("fine-tune", data, valid, tmp_path / "b", start_from=tmp_path / "a", max_steps=2)
     assert second.piece_table.equal(first.piece_table)
-    absent = load_pipeline(tmp_path / "b", min_confidence=0)([PAPERS["es"], PAPERS["pt"], PAPERS["de"]], kind="absent")
+    absent = load_pipeline(tmp_path / "b", min_confidence=0, inherited_absent=True)(
+        [PAPERS["es"], PAPERS["pt"], PAPERS["de"]], kind="absent"
+    )
     assert list(map(texts, absent)) == [["agricultura"], ["pedagogia"], []]
 
 
@@ -142,6 +147,7 @@ def test_a_short_title_leans_on_its_neighbours_in_a_file(cli, default, tmp_path)
         "Les jardins de la ville et leurs habitants",
         "Histoire des écoles rurales",
         "Nations, religions, cultures",
+        "La pêche dans les lacs du nord",
     ]
     (tmp_path / "in.jsonl").write_text("".join(json.dumps({"title": one}) + "\n" for one in [*titles, title]))
     found = [json.loads(line)["keyphrases"] for line in cli("generate", tmp_path / "in.jsonl")[1].splitlines()]

@@ -8,7 +8,7 @@ import torch
 from kp_transformers import KeyphraseGenerationPipeline
 from kp_transformers.modeling.inputs.lexicon import END, PAD, START
 
-from ..tiny import DOCUMENTS, ENGLISH_1, RNN_VARIANTS, build, fit, prepare, rank, space, texts
+from ..tiny import DOCUMENTS, RNN_VARIANTS, build, fit, prepare, rank, space, texts
 
 
 def softmax(values):
@@ -134,7 +134,7 @@ def test_an_unknown_word_is_copied_with_its_spelling():
 
     documents = [document(name) for name in ("Alpha", "Beta", "Gamma")]
     model = fit(build("CorrRNN", documents=documents, vocab_size=5), documents)
-    assert ENGLISH_1.phrase_key("Zürich802.11x") not in model.lexicon.word_keys
+    assert model.lexicon.analyzer.phrase_key("Zürich802.11x") not in model.lexicon.word_keys
     assert texts(KeyphraseGenerationPipeline(model)(document("Zürich802.11x"), top_k=1, num_beams=3)) == [
         "Zürich802.11x"
     ]

@@ -60,7 +60,7 @@ def test_a_fragment_is_dropped_beside_its_term(choose, calibrated):
 
 def test_a_repeat_whose_penalty_takes_it_under_the_floor_is_dropped(choose):
     assert "graph" in choose(GRAPHS, MERITS, True, diversity=0.5, min_confidence=0.09)
-    assert choose(GRAPHS, MERITS, True, diversity=0.5, min_confidence=0.105) == ["graph mining", "tree", "path"]
+    assert choose(GRAPHS, MERITS, True, diversity=0.5, min_confidence=0.105) == ["Graph mining", "tree", "path"]
 
 
 def test_a_name_that_the_text_lacks_is_only_in_the_long_list(choose):

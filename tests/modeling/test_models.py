@@ -10,10 +10,11 @@ import torch
 from transformers import AutoModel, AutoTokenizer, GenerationConfig
 
 from kp_transformers import KeyphraseCollator, KeyphraseGenerationPipeline
+from kp_transformers.modeling.checkpoint.migrations import FORMAT_VERSION
 from kp_transformers.modeling.inputs.lexicon import NUMBER, UNKNOWN
 from kp_transformers.modeling.inputs.tokenization import wrap_tokenizer
 
-from ..tiny import DOCUMENTS, ENGLISH_1, build, keys, passage, prepare, texts
+from ..tiny import DOCUMENTS, build, keys, passage, prepare, texts
 
 UNEVEN = [
     DOCUMENTS[0],
@@ -32,7 +33,7 @@ def test_every_variant_can_overfit(any_variant):
     search = "sequential" if getattr(model.config, "ordered_phrases", True) else "single"
     found = KeyphraseGenerationPipeline(model)(DOCUMENTS[:4], top_k=4, diversity=0, num_beams=4, search=search)
     for document, phrases in zip(DOCUMENTS, found, strict=False):
-        assert set(keys(phrases)) == set(map(ENGLISH_1.phrase_key, document["keyphrases"]))
+        assert set(keys(phrases)) == set(map(model.lexicon.analyzer.phrase_key, document["keyphrases"]))
 
 
 @torch.no_grad()
@@ -76,7 +77,7 @@ def test_a_word_from_a_documents_own_labels_reads_in_training_as_a_new_word_does
     of, stop = (builder.lexicon.word_keys.index(key) for key in ("of", "."))
     assert "quokka" in builder.lexicon.word_spellings
     for text, training in (("quokka of 7.", True), ("wombat of 7.", False)):
-        inputs = builder.labelled([passage(own | {"abstract": text})], [own["keyphrases"]], training)
+        inputs = builder.labelled([passage(own | {"abstract": text}, builder)], [own["keyphrases"]], training)
         assert inputs["word_ids"].tolist() == [[UNKNOWN, of, NUMBER, stop]]
 
 
@@ -139,8 +140,8 @@ def test_a_damaged_checkpoint_is_refused(fitted, tmp_path, damage, message):
 def test_a_later_format_is_refused(fitted, tmp_path):
     fitted("CorrRNN").save_pretrained(tmp_path)
     config = json.loads((tmp_path / "config.json").read_text())
-    assert config["format_version"] == 3
-    (tmp_path / "config.json").write_text(json.dumps(config | {"format_version": 4}))
+    assert config["format_version"] == FORMAT_VERSION
+    (tmp_path / "config.json").write_text(json.dumps(config | {"format_version": FORMAT_VERSION + 1}))
     with pytest.raises(ValueError, match="Upgrade kp_transformers"):
         AutoModel.from_pretrained(tmp_path)
 
@@ -158,4 +159,4 @@ def test_mixed_precision_trains_and_generates(model, device, precision):
     loss.backward()
     assert loss.item() == pytest.approx(expected, rel=0.05)
     assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
-    assert keys(found)[0] in map(ENGLISH_1.phrase_key, DOCUMENTS[0]["keyphrases"])
+    assert keys(found)[0] in map(model.lexicon.analyzer.phrase_key, DOCUMENTS[0]["keyphrases"])

@@ -14,7 +14,7 @@ from kp_transformers.modeling.self_attn.options import relations
 from kp_transformers.modeling.self_attn.search import best_sequence
 from kp_transformers.modeling.text.words import hash_words
 
-from ..tiny import DOCUMENTS, ENGLISH_1, TRANSFORMER_VARIANTS, build, keys, passage, prepare, rank, space, texts
+from ..tiny import DOCUMENTS, TRANSFORMER_VARIANTS, build, keys, passage, prepare, rank, space, texts
 
 
 def softmax(values):
@@ -114,7 +114,7 @@ def test_scores_equal_teacher_forced_scores(fitted, variant):
     document = DOCUMENTS[6]
     found = KeyphraseGenerationPipeline(model)(document, search="sequential", diversity=0, top_k=6)
     encoded = model.encode(prepare(model, [document]))
-    phrases = ENGLISH_1.distinct_phrases(texts(found))
+    phrases = model.lexicon.analyzer.distinct_phrases(texts(found))
     queries = [[START], *(model.builder.phrase_word_ids(words) for words in phrases[:-1])]
     forced = [
         model.log_probabilities(encoded, torch.as_tensor(query)[None, None])[0, 0][
@@ -196,7 +196,7 @@ def test_the_roles_of_words(fitted):
 def test_attention_passes_over_what_is_no_content(fitted, text, attended):
     model = fitted("SelfAttnKP+spans+encoder")
     searched = space(model, {"title": "", "abstract": text})
-    weights = np.array(model.attention(searched, [ENGLISH_1.phrase_words("web")])[0].text)
+    weights = np.array(model.attention(searched, [model.lexicon.analyzer.phrase_words("web")])[0].text)
     assert len(weights) == len(searched.window.passage)
     assert np.flatnonzero(weights).tolist() == attended
     assert weights.sum() == pytest.approx(1)
@@ -206,7 +206,7 @@ def test_attention_passes_over_what_is_no_content(fitted, text, attended):
 def test_retrieved_phrases_score_as_in_the_whole_inventory(fitted, training):
     model = copy.deepcopy(fitted("SelfAttnKP+spans")).double()
     inputs = model.builder.labelled(
-        list(map(passage, DOCUMENTS[:3])), [d["keyphrases"] for d in DOCUMENTS[:3]], training
+        [passage(d, model) for d in DOCUMENTS[:3]], [d["keyphrases"] for d in DOCUMENTS[:3]], training
     )
     words = model.embed_source(inputs["word_ids"])
     states, vectors = model.encode_words(inputs, words)[0], (model.word_vectors.weight, model.phrase_vectors.weight)
@@ -249,6 +249,7 @@ def test_similarity_is_the_cosine_of_mean_word_vectors(fitted):
     table = np.zeros((len(lexicon.word_spellings), 2))
     table[[lexicon.word_keys.index(key) for key in ("web", "search", "text")]] = [[1, 0], [0, 1], [0.6, 0.8]]
     one, other = (
-        Similarity(lexicon, table).phrase_vector(ENGLISH_1.phrase_words(text)) for text in ("Web search", "texts")
+        Similarity(lexicon, table).phrase_vector(lexicon.analyzer.phrase_words(text))
+        for text in ("Web search", "texts")
     )
     assert one @ other == pytest.approx(1.4 / 2**0.5)

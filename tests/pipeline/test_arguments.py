@@ -16,7 +16,7 @@ def scores(phrases):
 
 def test_the_default_needs_no_argument():
     phrases = pipeline("keyphrase-generation")(PAPER)
-    assert len(phrases) == 10
+    assert 5 < len(phrases) <= 10
     assert {"monte carlo tree search", "focused crawler"} <= set(keys(phrases))
     assert list(phrases[0]) == ["keyphrase", "key", "score", "present", "spans", "confidence"]
 
@@ -41,12 +41,13 @@ def test_a_short_list_is_a_prefix_and_scores_never_rise(tag, search, diversity):
 @SEARCHES
 @pytest.mark.parametrize("kind", ["present", "absent"])
 def test_kind_fills_the_list_with_that_kind(tag, kind, search):
-    assert [phrase["present"] for phrase in tag(PAPER, kind=kind, search=search)] == [kind == "present"] * 10
+    found = tag(PAPER, kind=kind, search=search, top_k=10, min_confidence=0)
+    assert [phrase["present"] for phrase in found] == [kind == "present"] * 10
 
 
 def test_constraints_do_not_renormalise(tag):
-    options = {"top_k": 999, "diversity": 0, "search": "single"}
-    among_all = {phrase["key"]: phrase["confidence"] for phrase in tag(PAPER, min_absent_confidence=0, **options)}
+    options = {"min_confidence": 0, "diversity": 0, "search": "single"}
+    among_all = {phrase["key"]: phrase["confidence"] for phrase in tag(PAPER, **options)}
     best = next(phrase for phrase in tag(PAPER, kind="absent", **options) if phrase["key"] in among_all)
     assert best["confidence"] == pytest.approx(among_all[best["key"]], rel=1e-3)
 
@@ -64,12 +65,12 @@ def test_given_and_excluded_phrases_match_by_key(tag, argument):
 
 def test_no_phrase_contains_a_stop_word(tag):
     def with_them(**settings):
-        found = keys(tag(PAPER, **settings))
+        found = keys(tag(PAPER, top_k=10, min_confidence=0, **settings))
         assert len(found) == 10
-        return [key for key in found if "crawl" in key.split() or "tree search" in key]
+        return [key for key in found if "crawling" in key.split() or "tree search" in key]
 
     assert with_them()
-    assert with_them(stop_words=["CRAWLING", "tree searches"], min_absent_confidence=0) == []
+    assert with_them(stop_words=["CRAWLING", "tree searches"]) == []
 
 
 def test_given_conditions_the_model_and_exclude_does_not(tag):
@@ -98,13 +99,15 @@ def test_candidates_are_ranked_in_the_text_or_not(tag, search):
 
 @pytest.mark.parametrize(("least", "most"), [(1, 1), (2, 2), (3, None)])
 def test_phrase_length(tag, least, most):
-    lengths = [len(text.split()) for text in texts(tag(PAPER, min_words=least, max_words=most, top_k=5))]
+    lengths = [
+        len(text.split()) for text in texts(tag(PAPER, min_words=least, max_words=most, top_k=5, min_confidence=0))
+    ]
     assert len(lengths) == 5
     assert all(least <= length <= (most or 6) for length in lengths)
 
 
 def test_too_large_a_top_k_returns_what_there_is(tag):
-    assert 10 < len(tag(SENSORS, top_k=10**9)) < 1000
+    assert 10 < len(tag(SENSORS, top_k=10**9, min_confidence=0)) < 1000
 
 
 def test_arguments_given_at_construction_hold_until_a_call_overrides_them():

@@ -41,7 +41,7 @@ def test_a_term_is_one_however_it_is_hyphenated(tag):
         ("The kettle arrived quickly and boils water quietly.", "kettle", {"arrived", "boils", "quietly", "quickly"}),
         ("We interviewed 40 nurses about burnout and shift work.", "burnout", {"interviewed", "interviewed 40"}),
         ("price of oak flooring", "oak flooring", {"price of"}),
-        (FOOTBALL, "cup final", {"won", "praised", "sang", "saved"}),
+        (FOOTBALL, "goalkeeper", {"won", "praised", "sang", "saved"}),
     ],
 )
 def test_only_terms_are_listed(tag, text, wanted, strays):

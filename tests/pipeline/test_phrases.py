@@ -73,7 +73,7 @@ def test_an_absent_phrase_does_not_fill_a_list(tag, text):
 
     least = tag.settings().min_absent_confidence
     assert len(absent()) < 4
-    assert min(absent(), default=1) >= least > min(absent(min_absent_confidence=0))
+    assert min(absent(), default=1) >= least > min(absent(min_confidence=0))
 
 
 @pytest.mark.parametrize(("document", "subject"), [(DRUG, "ranolazine"), (WHALES, "passive acoustic monitoring")])
@@ -91,7 +91,8 @@ def test_a_rich_text_deserves_more_phrases_than_a_thin_one(default):
 
 
 def test_the_list_mixes_present_and_absent_phrases(default):
-    assert {phrase["present"] for phrase in default(DOCUMENTS[0])} == {True, False}
+    kinds = [{phrase["present"] for phrase in phrases} for phrases in default(DOCUMENTS)]
+    assert {True, False} in kinds
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_a_phrase_that_only_its_own_label_lifts_over_the_floor_is_no_target():
     documents = [{"title": "", "abstract": "Some text.", "keyphrases": phrases} for phrases in labels]
     model = build("SelfAttnKP+spans", documents=documents, max_inventory=2)
     for training, expected in ((True, [True, False]), (False, [True, True])):
-        inputs = model.builder.labelled([passage(documents[0])], labels[:1], training)
+        inputs = model.builder.labelled([passage(documents[0], model)], labels[:1], training)
         assert (model.encode(inputs).target_scores[0] > -100).tolist() == expected
 
 
@@ -54,7 +54,7 @@ def test_hidden_phrases_read_as_new_ones():
     text = {"title": "", "abstract": "quokka", "keyphrases": ["quokka"]}
     builder = build("SelfAttnKP+spans", documents=[text] * 8, min_word_documents=1).builder
     known, hidden, new = (
-        builder.labelled([passage(text | {"abstract": word})], [[]], False, [floor])
+        builder.labelled([passage(text | {"abstract": word}, builder)], [[]], False, [floor])
         for word, floor in (("quokka", 8), ("quokka", 9), ("wombat", 0))
     )
     for name in ("word_ids", "word_features", "span_features", "key_entries"):
