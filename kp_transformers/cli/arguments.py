@@ -152,12 +152,14 @@ def _model(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--vocabulary-language", metavar="CODE", help="of its labels (default: --language, or en)")
     group.add_argument("--encoder", metavar="MODEL", help=_ENCODER)
     for name, setting in SETTINGS.items():
-        hint, meaning = setting_type(name), setting.metadata["meaning"]
+        hint = setting_type(name)
+        meaning = setting.metadata["meaning"]
         form: dict[str, Any] = (
             {"choices": get_args(hint)} if get_args(hint) else {"type": hint, "metavar": "CODE" if hint is str else "N"}
         )
         if hint == PhraseList:
-            form, meaning = {"action": "append", "metavar": "PHRASES"}, f"{meaning}: 'a;b', or a file with one a line"
+            form = {"action": "append", "metavar": "PHRASES"}
+            meaning += ": 'a;b', or a file with one a line"
         elif hint is bool:
             form = {"action": argparse.BooleanOptionalAction}
         elif setting.default and not setting.metadata["stored"]:

@@ -22,7 +22,8 @@ from .arguments import pipeline_options, reading_options
 
 def run(arguments: argparse.Namespace) -> None:
     datasets.disable_progress_bars()
-    model, settings = arguments.model, pipeline_options(arguments)
+    model = arguments.model
+    settings = pipeline_options(arguments)
     if arguments.predictions and (arguments.model or arguments.record or settings):
         raise UsageError("--predictions takes the place of a model, so it goes with none of a model's options.")
     if arguments.record and not (arguments.model and Path(checkpoint(model)).is_dir()):
@@ -30,7 +31,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.record and arguments.vocabulary:
         raise UsageError("--record writes a model's own results, so it does not go with --vocabulary.")
     protocol = Protocol(**{field.name: getattr(arguments, field.name) for field in dataclasses.fields(Protocol)})
-    options, files = reading_options(arguments), _named(arguments.files)
+    options = reading_options(arguments)
+    files = _named(arguments.files)
     sets = {
         name: load_documents(file, split="test", labelled=not arguments.vocabulary, **options) for name, file in files
     }

@@ -37,7 +37,8 @@ class Editor:
         if name and existing is None:
             advice = "To make it, use `add`." if source.is_table else "Leave the name out."
             raise UsageError(f"{source.name} has no column {name!r} to {self.mode}. {advice}")
-        self.column = source.edited_column = existing or "Keywords"
+        self.column = existing or "Keywords"
+        source.edited_column = self.column
         self._is_named = bool(name)
         self._mark = f"{self.column}_generated" if self.mode == "fill" and name and source.is_table else None
         self._ids = (f"{self.column}_ids" if source.is_table else source.id_field) if with_ids else None

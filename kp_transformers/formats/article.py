@@ -26,7 +26,8 @@ class Content(NamedTuple):
 class Article(Input):
     """A file whose parts are told apart by their headings and their wording."""
 
-    is_stream = is_table = False
+    is_stream = False
+    is_table = False
 
     def read(self) -> Content:
         """All of its text, in the order of reading."""

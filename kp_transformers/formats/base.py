@@ -90,7 +90,8 @@ class Input:
         raise NotImplementedError
 
     def __iter__(self) -> Iterator[Row]:
-        titles = abstracts = False
+        titles = False
+        abstracts = False
         for row in self.rows() if self.is_stream else self._kept:
             if row.document:
                 titles = titles or row.document["title"]

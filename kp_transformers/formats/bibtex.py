@@ -51,7 +51,8 @@ class BibTex(Bibliography):
         bare = _without_comments(text)
         library = _parsed(bare)
         strings = {string.key.lower(): _unquoted(string.value, {}) for string in library.strings}
-        given = searched = 0  # how far the text has been yielded, and matched with blocks
+        given = 0
+        searched = 0  # how far the text has been yielded, and matched with blocks
         for block in library.blocks:
             start = bare.index(block.raw, searched)
             searched = start + len(block.raw)

@@ -58,11 +58,10 @@ def find_header(sample: str, named: Columns) -> Header | None:
         if known_roles(names, named):
             dialect = Dialect.of(names, delimiter, lines[place])
             rows = filter(None, dialect.reader(lines[place:]))
-            names, below = next(rows), next(rows, [])
-            roles, is_grid = (
-                known_roles(names, named),
-                len(below) >= len(names) > 2,
-            )  # two columns may be labels and their values
+            names = next(rows)
+            below = next(rows, [])
+            roles = known_roles(names, named)
+            is_grid = len(below) >= len(names) > 2  # two columns may be labels and their values
             sure = (roles > 1 and (place == 0 or len(below) > 1)) or (delimiter == "\t" and is_grid)
             found.append(Header(names, place, dialect, roles, sure))
     return max(found, key=lambda header: (header.roles, -header.line, len(header.names)), default=None)

@@ -18,7 +18,9 @@ class Parquet(Input):
     """A table that is read in batches."""
 
     format = "parquet"
-    suffixes = result_suffixes = write_back_suffixes = (".parquet",)
+    suffixes = (".parquet",)
+    result_suffixes = suffixes
+    write_back_suffixes = suffixes
 
     @classmethod
     def recognises(cls, file: File, sample: str) -> bool:
@@ -69,7 +71,8 @@ class Parquet(Input):
         with self.file.open_binary() as original:
             table = pyarrow.parquet.ParquetFile(original)
             edits = iter(edits)
-            schema = old = table.schema_arrow
+            old = table.schema_arrow
+            schema = old
             for name, kind in output.columns.items():
                 place = schema.get_field_index(name)
                 field = pa.field(name, _column_type(old.field(place).type if name in old.names else None, kind))

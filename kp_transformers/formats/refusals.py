@@ -37,7 +37,8 @@ def refuse_by_suffix(file: File) -> None:
 
 def refuse_by_content(file: File, sample: str) -> None:
     """For a file that no format recognises, and whose suffix promises nothing but text."""
-    sample, root = sample.replace("\r\n", "\n").replace("\r", "\n"), root_name(sample)
+    root = root_name(sample)
+    sample = sample.replace("\r\n", "\n").replace("\r", "\n")
     if file.is_zip or file.start.startswith(b"{\\rtf"):
         raise UnknownFormat(f"{file.name} {_DOCUMENT}")
     if root and (file.suffix == ".xml" or sample.lstrip().startswith(("<?xml", "<xml"))):

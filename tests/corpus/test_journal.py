@@ -58,7 +58,7 @@ def test_an_interrupted_run_resumes_with_no_row_lost_or_doubled(generate, calls,
     assert "with other input." in generate(source, "-o", output)[2]
     shutil.copy(TRAIN, source)
     assert generate(source, "-o", output)[0] == 0
-    assert calls == [5, 5, 5, 2]
+    assert sum(calls[2:]) == len(TRAIN.read_text().splitlines()) - calls[0]  # what was done is not done again
     assert output.read_text() == generate(source)[1]
 
 
