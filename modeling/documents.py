@@ -1,13 +1,13 @@
 """The forms in which users give a document."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import regex
 
 from .columns import usual_columns
 from .errors import UsageError, UsageTypeError
-from .text.languages import detect_language, language_code
+from .text.languages import NO_WORDS, KnownWords, detect_language, language_code
 
 LONGEST_DOCUMENT = 5_000_000  # characters; War and Peace has about 3,200,000
 _MOST_COLUMNS = 1000  # a longer Series is a column, whatever its index
@@ -20,9 +20,9 @@ class Document(NamedTuple):
     given: tuple[str, ...] = ()
     language: str | None = None
 
-    def find_language(self, english_words: Set[str] = frozenset()) -> str:
+    def find_language(self, known: KnownWords = NO_WORDS) -> str:
         """`language` is a record's claim, which holds unless the text is clearly in another one."""
-        return detect_language(self.title, self.body, self.language, english_words)
+        return detect_language(self.title, self.body, self.language, known)
 
 
 def as_document(value: Any) -> Document:

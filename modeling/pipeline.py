@@ -90,7 +90,7 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
 
     def language_of(self, document: Document, settings: DecodingSettings) -> str:
         """The call's `language`, or else the one that the document is found to be in."""
-        return settings.language or document.find_language(self.model.lexicon.analyzer.english_words)
+        return settings.language or document.find_language(self.model.lexicon.analyzer.known_words)
 
     def model_for(self, document: Document, settings: DecodingSettings) -> KeyphraseModel:
         """The model that tags a document."""

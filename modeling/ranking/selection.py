@@ -11,7 +11,7 @@ from ..settings import DecodingSettings
 from ..text.words import Trait, find_sorted
 from .diversity import Diversity, Phrase, PhraseFinder, Similarity
 from .search import RankedDocument, passes_filters, phrase_set
-from .seeds import Seeds
+from .seeds import MOST_FAVOUR, Seeds
 
 
 class Keyphrase(TypedDict):
@@ -60,7 +60,7 @@ class Selection:
         self.merits = document.ranking.scores if confidences is None else confidences
         self.finder = PhraseFinder(document.window.spans)
         self.diversity = Diversity(settings, self.finder, similarity, float(self.merits.max(initial=0)))
-        self.seeds = Seeds(settings.seed_keywords, self.finder.analyzer, similarity)
+        self.seeds = Seeds(settings.seed_keywords, self.finder.analyzer, similarity) if settings.seed_keywords else None
         self.taken = set(phrase_set(self.finder.analyzer, settings.exclude).terms)
         for phrase in filter(None, map(self.finder.find, document.given)):
             self._take(phrase)
@@ -81,7 +81,7 @@ class Selection:
                 continue
             score = self.document.ranking.scores.item(waiting.place)
             # A phrase below the threshold ends the list, so it must not get ahead of one above it.
-            favour = self.seeds.favour(phrase) if score >= self.settings.threshold else 1.0
+            favour = self.seeds.favour(phrase) if self.seeds and score >= self.settings.threshold else 1.0
             cost = penalty - merit * favour
             if cost > waiting.cost:
                 heapq.heappush(queue, Waiting(cost, waiting.place, phrase))
@@ -98,7 +98,7 @@ class Selection:
             is_confident &= is_present | (self.merits >= self.settings.absent_floor)
         places = np.flatnonzero(is_confident)
         places = places[np.argsort(-self.merits[places], kind="stable")]
-        least_costs = -self.merits[places].astype(float) * self.seeds.most_favour
+        least_costs = -self.merits[places].astype(float) * (MOST_FAVOUR if self.seeds else 1)
         return list(map(Waiting, least_costs.tolist(), places.tolist()))
 
     def _take(self, phrase: Phrase) -> None:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import regex
 
+from .languages import NO_WORDS
 from .markup import FILLER, PlainText
 from .patterns import LONGEST_PHRASE
 from .words import Word
@@ -32,7 +33,7 @@ class Analyzer:
     inner_stops: ClassVar[tuple[int, ...]] = (0, 0, 1, 2, 0, 0)  # the most in a likely phrase of each length
     language = "en"
     capitalizes_nouns = False  # so that a capital does not make a name
-    english_words: frozenset[str] = frozenset()  # common ones, by which a few words are known to be English
+    known_words = NO_WORDS  # which tell the language of a short text
 
     def __init__(self, word_lists: Mapping[str, Any]) -> None:
         self.word_lists = word_lists

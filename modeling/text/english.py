@@ -18,6 +18,7 @@ from .cleaning import (
     mend_pasted,
     without_markup,
 )
+from .languages import KnownWords
 from .markup import PlainText
 from .patterns import ADDRESS, INNER_DOT, LINE_END, LONGEST_WORD, UNSPACED_SCRIPTS
 from .spelling import fold_spelling, spelling_traits, word_key
@@ -58,7 +59,8 @@ class English(Analyzer):
     def __init__(self, word_lists: Mapping[str, Any]) -> None:
         super().__init__(word_lists)
         self.lists = WordLists.from_json(word_lists)
-        self.english_words = self.lists.common_words - self.lists.foreign_stop_words
+        foreign = self.lists.foreign_stop_words
+        self.known_words = KnownWords(self.lists.common_words - foreign, foreign)
         self._heading = heading_pattern(self.lists)
         self._rules = Rules(self.lists)
         self._rules_of = functools.lru_cache(maxsize=2**17)(lambda text: tuple(self._find_rules(text)))

@@ -4,7 +4,7 @@ import functools
 import importlib
 from collections import defaultdict
 from collections.abc import Set
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 
@@ -39,6 +39,16 @@ _CLAIMED_PRIOR = 50
 _UNSUPPORTED_PRIOR = 0.01
 
 
+class KnownWords(NamedTuple):
+    """What a checkpoint knows that tells the language of a few words."""
+
+    english: Set[str] = frozenset()  # common ones. Without them, a few words in ASCII are taken for English.
+    foreign: Set[str] = frozenset()  # stop words of other languages
+
+
+NO_WORDS = KnownWords()
+
+
 def library(name: str, advice: str = "") -> Any:
     """Imported by name, since remote code must load for those who tag only English and so lack the library."""
     try:
@@ -55,14 +65,14 @@ def language_code(value: Any) -> str | None:
     return code if code in LANGUAGES else None
 
 
-def detect_language(title: str, body: str, claimed: str | None = None, english_words: Set[str] = frozenset()) -> str:
+def detect_language(title: str, body: str, claimed: str | None = None, known: KnownWords = NO_WORDS) -> str:
     """A text's language, which may be one that is not among `LANGUAGES`.
 
     The detector takes a second to load, so plain English is known without it.
 
     Args:
         claimed: what a record says. It decides where the text leaves a doubt.
-        english_words: common ones. Without them, a few words in ASCII are taken for English.
+        known: the checkpoint's words.
     """
     opening = f"{title[: _OPENING // 4]} {body[:_OPENING]}".lower()  # the body outweighs a title in another language
     words = _words(opening)
@@ -70,10 +80,13 @@ def detect_language(title: str, body: str, claimed: str | None = None, english_w
         return claimed or ENGLISH
     if _has_english_grammar(words, body):
         return ENGLISH
-    known_share = _known_share(opening, english_words)
+    known_share = _known_share(opening, known.english)
     if claimed in (None, ENGLISH) and opening.isascii() and known_share >= _KNOWN_SHARE:
         return ENGLISH
-    return _likeliest(opening, claimed, known_share if english_words else 0.5)
+    # As in "Pflege im Alter", and unlike names and jargon.
+    has_foreign_grammar = not known.foreign.isdisjoint(f"{title} {body[:_OPENING]}".split()[1:-1])
+    may_be_jargon = opening.isascii() and not claimed and not has_foreign_grammar
+    return _likeliest(opening, claimed, known_share if known.english else 0.5, may_be_jargon)
 
 
 def _has_english_grammar(words: list[str], body: str) -> bool:
@@ -101,14 +114,14 @@ def _stop_word_share(words: list[str]) -> float:
 
 
 @functools.lru_cache(maxsize=4096)
-def _likeliest(text: str, claimed: str | None, known_share: float) -> str:
+def _likeliest(text: str, claimed: str | None, known_share: float, may_be_jargon: bool) -> str:
     chances: defaultdict[str, float] = defaultdict(float)
     for code, chance in _detector().rank(text):
         chances[_ALIASES.get(code, code)] += chance
     del chances[_NO_LANGUAGE]
     if claimed and claimed not in chances:
         return claimed  # the detector does not know Yiddish
-    if not claimed and text.isascii() and max(chances.values()) < _LEAST_CHANCE:
+    if may_be_jargon and max(chances.values()) < _LEAST_CHANCE:
         return ENGLISH
     for code in chances.keys() - set(LANGUAGES):
         chances[code] *= _UNSUPPORTED_PRIOR

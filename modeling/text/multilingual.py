@@ -23,7 +23,7 @@ class Multilingual(English):
         self._others = functools.cache(self._other)
 
     def for_document(self, title: str, body: str, language: str | None = None) -> Analyzer:
-        return self.for_language(language or detect_language(title, body, english_words=self.english_words))
+        return self.for_language(language or detect_language(title, body, known=self.known_words))
 
     def for_language(self, language: str) -> Analyzer:
         return self if language.removesuffix(UNTRAINED) == ENGLISH else self._others(language)

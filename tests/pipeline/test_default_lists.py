@@ -4,6 +4,8 @@ import warnings
 
 import pytest
 
+from kp_transformers.modeling.documents import as_document
+
 from ..languages.samples import PAPERS, TERMS
 from ..tiny import keys, texts
 from .samples import FOOTBALL, PAPER, RECIPE
@@ -85,3 +87,11 @@ def test_spans_count_a_blank_title(default, title):
     abstract = "Honey bees dance."
     [phrase] = default({"title": title, "abstract": abstract}, candidates=["honey bee"])
     assert [f"{title}\n{abstract}"[start:end] for start, end in phrase["spans"]] == ["Honey bees"]
+
+
+@pytest.mark.parametrize(
+    ("title", "language"),
+    [("Arte en Madrid", "es"), ("Wohnen im Alter", "de"), ("La Nina events", "en"), ("git ssh tmux", "en")],
+)
+def test_a_stop_word_inside_a_title_tells_its_language(default, title, language):
+    assert default.language_of(as_document(title), default.settings()) == language
