@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 
-from .documents import Document
+from .documents import Document, rough_length
 from .errors import UsageError
 from .inputs.batch import Tensors, Window
 from .inputs.builder import InputBuilder
@@ -56,7 +56,7 @@ def tag(model: Model, documents: Sequence[Document], settings: DecodingSettings)
 
 def batches(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> Iterator[list[int]]:
     """The places of documents of like length, which waste little padding."""
-    order = sorted(range(len(documents)), key=lambda place: len(documents[place].title + documents[place].body))
+    order = sorted(range(len(documents)), key=lambda place: rough_length(documents[place].title, documents[place].body))
     size = _batch_size(model, settings)
     return (order[start : start + size] for start in range(0, len(order), size))
 
