@@ -16,7 +16,7 @@ from ..evaluation.protocol import Protocol
 from ..evaluation.scores import Scores, average, score_document
 from ..files import replacing
 from ..formats.labels import tidy_label
-from ..lexicon.near_misses import related_forms
+from ..lexicon.near_misses import related_forms, whole_terms
 from ..loading import load_model
 from ..modeling.base.modeling import KeyphraseModel
 from ..modeling.checkpoint.migrations import FORMAT_VERSION
@@ -106,6 +106,8 @@ def _sample(documents: Dataset) -> list[dict[str, Any]]:
 def _rank_varied(model: KeyphraseModel, rows: list[dict[str, Any]]) -> list[Labelled]:
     """Users' texts may be far shorter than these, or in a language that training lacked."""
     varied = _rank(model, _excerpts(rows[::_EXCERPT_EVERY]))
+    if model.grammar is not None:
+        varied = [one for group in _groups(varied) for one in _crediting_whole_terms(group, model)]
     if model.lexicon.analyzer.is_multilingual:
         varied += _rank(model, [row for row in rows if row["language"] != ENGLISH], UNTRAINED)
     return varied
@@ -120,6 +122,21 @@ def _excerpts(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
         length = int(len(words) ** random.random())
         excerpts.append(row | {"title": "", "abstract": " ".join(words[:length])})
     return excerpts
+
+
+def _crediting_whole_terms(excerpts: list[Labelled], model: KeyphraseModel) -> list[Labelled]:
+    """The labels are those of a longer text. Of a few words, a reader wants "water bottles" as much as "bottles"."""
+    rankings = [one.ranked.ranking for one in excerpts]
+    evidence = gather_evidence([one.ranked.window for one in excerpts], rankings, model.similarity(), model.grammar)
+    is_whole = evidence.is_present.copy()
+    is_whole[evidence.is_present] = (evidence.present["in_one_piece"] > 0.5) & (evidence.present["cut_before"] < 0.5)
+    ends = np.cumsum([len(ranking.hashes) for ranking in rankings])
+    credited = []
+    for one, whole in zip(excerpts, np.split(is_whole, ends[:-1]), strict=True):
+        longer = whole_terms(one.ranked.window.passage, one.document["keyphrases"])
+        ends_in_label = np.isin(one.ranked.ranking.hashes, longer)
+        credited.append(one._replace(is_gold=one.is_gold | (whole & ends_in_label)))
+    return credited
 
 
 def _rank(model: KeyphraseModel, rows: list[dict[str, Any]], language_suffix: str = "") -> list[Labelled]:
