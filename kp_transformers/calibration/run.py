@@ -39,7 +39,9 @@ _MOST_DOCUMENTS = 5000  # of each validation set
 _EXCERPT_EVERY = 2  # documents
 _MOST_FITTED = 120  # of a document's phrases; the others are almost never right
 _SHRINKAGE = 40  # with less, the many columns of a present phrase fit accidents of the validation documents
-_KEPT_HITS = 0.95  # of the right phrases among the first ten, the share that the default `min_confidence` keeps
+# Of the right phrases among the first ten, the share that the default `min_confidence` keeps.
+_KEPT_HITS = 0.98
+_KEPT_HITS_WITHOUT_GRAMMAR = 0.95  # where only the floor keeps verbs and fragments out
 _LEAST_BORNE_OUT = 5  # right guesses among the inherited phrases, without which they are not offered
 _RAMPS = (12, 24, 48)
 _BISECTIONS = 6
@@ -85,7 +87,8 @@ def calibrate(folder: Path, valid: Sequence[Dataset], max_repeats: float | None 
     weighed_sets = [_weigh(documents, model, similarity) for documents in sets]
     weighed = [one for documents in weighed_sets for one in documents]
     fitted: dict[str, Any] = {"alike_cosine": _alike_cosine(whole, similarity)}
-    fitted |= _fit_floors(weighed, _weigh(varied, model, similarity))
+    kept_hits = _KEPT_HITS if model.grammar else _KEPT_HITS_WITHOUT_GRAMMAR
+    fitted |= _fit_floors(weighed, _weigh(varied, model, similarity), kept_hits)
     if len(model.lexicon.inherited_phrases):
         fitted["inherited_absent"] = _is_borne_out(weighed, fitted["min_absent_confidence"])
     if max_repeats is not None:
@@ -189,13 +192,13 @@ def _weigh(labelled: list[Labelled], model: KeyphraseModel, similarity: Similari
     return weighed
 
 
-def _fit_floors(whole: list[Weighed], varied: list[Weighed]) -> dict[str, float]:
+def _fit_floors(whole: list[Weighed], varied: list[Weighed], kept_hits: float) -> dict[str, float]:
     """A list ends where hardly any right phrase follows. An absent one must be as likely as a middling phrase."""
     hits = []
     for one in whole + varied:
         best = np.argsort(-one.confidences)[:USUAL_COUNT]
         hits += one.confidences[best][one.labelled.is_gold[best]].tolist()
-    floor = float(np.quantile(hits or [0], 1 - _KEPT_HITS))
+    floor = float(np.quantile(hits or [0], 1 - kept_hits))
     listed = np.concatenate([np.sort(one.confidences)[-USUAL_COUNT:] for one in whole])
     middling = float(np.median(listed)) if len(listed) else 0.0
     return {"min_confidence": round(floor, 3), "min_absent_confidence": round(max(middling, floor), 3)}

@@ -116,7 +116,14 @@ def _as_noun_phrase(batch: Batch, grammar: Grammar, keys: np.ndarray) -> Columns
     no_verb = np.log1p(-np.minimum(is_verb, _ALMOST_SURE)).cumsum(dtype=float)
     linked = np.log(np.maximum(is_link, 1 - _ALMOST_SURE)).cumsum(dtype=float)
     is_term = is_noun[ends] * np.exp(no_verb[ends - 1] - no_verb[starts - 1])
+    is_name = np.where(batch.continues_term, classes[WordClass.NAME], 0)
+    name_began_before = is_name[starts - 1] * is_name[starts]
+    name_goes_on = is_name[ends] * is_name[ends + 1]
+    is_whole_name = is_name[starts] * is_name[ends] * (1 - name_began_before) * (1 - name_goes_on)
     by_occurrence = {
+        "name_began_before": name_began_before,
+        "name_goes_on": name_goes_on,
+        "is_name_of_several_words": np.where(ends > starts, is_whole_name, 0),
         "as_term": is_term,
         "in_one_piece": np.exp(linked[ends] - linked[starts]),
         "cut_before": np.where(batch.continues_term[starts - 1], grammar.attached[starts], 0),
