@@ -171,7 +171,7 @@ def _reading(parser: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{role}-column", dest=f"columns[{role!r}]", metavar="NAME")
     group.add_argument("--format", metavar="NAME", help="such as text, csv, jsonl or ris (default: detected)")
     group.add_argument("--encoding", default="utf-8", help="such as cp1252, unless the file marks its own (utf-8)")
-    group.add_argument("--separator", default=";", help="between the keyphrases in a cell (default: ;)")
+    group.add_argument("--separator", help="between the keyphrases in a cell (default: ; or a table's own commas)")
 
 
 def _setting(text: str) -> tuple[str, Any]:

@@ -19,6 +19,7 @@ from ..formats.base import Row, numbered_rows
 from ..formats.columns import DETAILS, Columns, choose_columns, missing_columns, read_document
 from ..formats.file import File, ReadingOptions
 from ..formats.registry import KNOWN_SUFFIXES, find_inputs
+from ..formats.separators import USUAL_SEPARATOR, find_separator
 from ..modeling.documents import is_data_frame
 from ..modeling.errors import UsageError, UsageTypeError
 
@@ -40,7 +41,7 @@ def load_documents(
     split: str = "train",
     columns: Columns | None = None,
     encoding: str = "utf-8",
-    separator: str = ";",
+    separator: str | None = None,
     labelled: bool = False,
     format: str | None = None,
     with_field: bool = False,
@@ -53,7 +54,9 @@ def load_documents(
         source: a file, a folder, a Hub id, a `Dataset` or a `DataFrame`, or a list of them.
         split: of a Hub dataset; "owner/name:split" also names one.
         columns: the column for a role whose name is not a usual one, as in {"abstract": "Description"}.
-        separator: what stands between the keyphrases in one cell.
+        encoding: of text files that do not mark their own.
+        separator: what stands between the keyphrases in one cell. By default it is ";", or "," in a table whose
+            lists all have commas.
         labelled: refuse a source without keyphrases.
         format: of the files, such as "text" or "ris", where it is not to be detected.
         with_field: add the column `field`, by which training balances: a row's own `field`, or its source's number.
@@ -64,6 +67,9 @@ def load_documents(
     opened = [_open(part, split) for part in sources]
     name = ", ".join("a Dataset" if isinstance(one, Dataset) else str(one) for one in opened)
     parts = [part for one in opened for part in ([one] if isinstance(one, Dataset) else find_inputs(one, options))]
+    for part in parts:
+        if not isinstance(part, Dataset):
+            part.adopt_separator()
 
     features = Features(FEATURES | ({"field": Value("string")} if with_field else {}))
 
@@ -91,7 +97,7 @@ def load_documents(
     for cached in dataset.cache_files:
         os.chmod(cached["filename"], OWNER_ONLY)
     if labelled:
-        _check_labels(dataset, name, separator)
+        _check_labels(dataset, name, separator or USUAL_SEPARATOR)
     return dataset.remove_columns(
         [one for one in (*DETAILS, "subjects") if dataset.data[one].null_count == len(dataset)]
     )
@@ -123,7 +129,9 @@ def _rows(dataset: Dataset, options: ReadingOptions) -> Iterator[Row]:
     if problem := missing_columns(dataset.column_names, options.columns, options.labelled):
         raise UsageError(f"In the dataset, {problem}")
     columns = choose_columns(dataset.column_names, options.columns)
-    return (Row(None, row, read_document(row, columns, options.separator)) for row in dataset.with_format(None))
+    rows = dataset.with_format(None)
+    separator = options.separator or find_separator(rows, options.columns)
+    return (Row(None, row, read_document(row, columns, separator)) for row in rows)
 
 
 def _check_labels(dataset: Dataset, name: str, separator: str) -> None:

@@ -8,11 +8,11 @@ import regex
 
 from ..formats.base import Edit, Edits, Input, Row
 from ..formats.labels import split_labels
+from ..formats.separators import LIST_OF_THREE
 from ..modeling.errors import UsageError
 from .journal import Phrases
 
 logger = logging.getLogger(__name__)
-_LIST_OF_THREE = 3  # two parts may be one heading, as "Child, Preschool" is
 
 
 class WriteBack(NamedTuple):
@@ -38,6 +38,7 @@ class Editor:
             advice = "To make it, use `add`." if source.is_table else "Leave the name out."
             raise UsageError(f"{source.name} has no column {name!r} to {self.mode}. {advice}")
         self.column = source.edited_column = existing or "Keywords"
+        source.adopt_separator()
         self._is_named = bool(name)
         self._mark = f"{self.column}_generated" if self.mode == "fill" and name and source.is_table else None
         self._ids = (f"{self.column}_ids" if source.is_table else source.id_field) if with_ids else None
@@ -84,7 +85,7 @@ class Editor:
         cell = row.values.get(self.column)
         if self._has_warned or not isinstance(cell, str) or len(split_labels(cell, self.source.separator)) != 1:
             return
-        if len(split_labels(cell, ",")) >= _LIST_OF_THREE:
+        if len(split_labels(cell, ",")) >= LIST_OF_THREE:
             self._has_warned = True
             advice = "To divide the new ones so too, add --separator ,"
             logger.warning("%s: the keywords %.60r seem to be divided by commas. %s", self.source.name, cell, advice)

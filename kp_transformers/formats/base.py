@@ -1,5 +1,6 @@
 """What every format does: give a file's rows, and perhaps write results, or the same file with keyphrases."""
 
+import contextlib
 import functools
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,6 +11,7 @@ from ..modeling.documents import as_document
 from ..modeling.errors import UsageError
 from .columns import DETAILS, Chosen, choose_columns, find_column, missing_columns, read_document
 from .file import File
+from .separators import USUAL_SEPARATOR, find_separator
 
 logger = logging.getLogger(__name__)
 Result = dict[str, Any]  # `id`, `keyphrases`, with a vocabulary `subjects`, and for a bad row `error`
@@ -66,7 +68,7 @@ class Input:
         self.file = file
         self.name = file.name
         self.options = file.options
-        self.separator = file.options.separator
+        self.separator = file.options.separator or USUAL_SEPARATOR
         self.is_quiet = False  # about which columns it reads
         self.edited_column: str | None = None  # if it is to be written back
         self._said: set[str] = set()
@@ -108,6 +110,17 @@ class Input:
         if name:
             return find_column(name, self.column_names())
         return next(iter(choose_columns(self.column_names(), self.options.columns).get("keyphrases", ())), None)
+
+    def adopt_separator(self) -> None:
+        """Unless the user has named a separator, a table is read and written with that of its keywords."""
+        if self.options.separator or not self.is_table:
+            return
+        with contextlib.suppress(UsageError):  # which reading the rows will report in its place
+            rows = (row.values for row in (self.rows() if self.is_stream else self._kept) if row.document)
+            self.separator = find_separator(rows, self.options.columns, self.edited_column)
+        if self.separator != USUAL_SEPARATOR:
+            self._say(logging.INFO, "the keywords are divided by commas.")
+            vars(self).pop("_kept", None)  # those rows were read with the other separator
 
     def spellings(self, keyword: str) -> list[str]:
         """How a text may spell one of the file's keywords."""

@@ -48,6 +48,10 @@ class Bibliography(Input):
         """The record's text, with the phrases after those that the field has."""
         raise NotImplementedError
 
+    def fields_to_read(self, record: Record, usual: Chosen) -> Chosen:
+        """A database may give a field another meaning in its own records."""
+        return usual
+
     def rows(self) -> Iterator[Row]:
         number = 0
         has_text = False
@@ -62,7 +66,7 @@ class Bibliography(Input):
             if record.problem:
                 yield self._bad_row(record, place, record.problem)
             else:
-                yield self._row(record, record.fields or {}, self._chosen, place)
+                yield self._row(record, record.fields or {}, self.fields_to_read(record, self._chosen), place)
         if not number:
             raise UsageError(f"{self.name} has no record in the format {self.format}.")
         if not has_text:

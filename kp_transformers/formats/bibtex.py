@@ -7,6 +7,7 @@ from typing import Any
 import regex
 
 from .bibliography import Bibliography, Record, line_ending
+from .columns import Chosen
 from .labels import IN_BRACKETS, INNER_COMMA, is_nothing
 from .latex import from_latex, to_latex
 
@@ -66,6 +67,14 @@ class BibTex(Bibliography):
             else:
                 yield Record(text[start:given], line, problem="a brace, a quotation mark or a comma is missing.")
         yield Record(text[given:], 0)
+
+    def fields_to_read(self, record: Record, usual: Chosen) -> Chosen:
+        """Scopus has the authors' keywords in `author_keywords`, and its indexers' terms in `keywords`."""
+        fields = record.fields or {}
+        is_from_scopus = "author_keywords" in fields or fields.get("source") == "Scopus"
+        if is_from_scopus and "keyphrases" not in self.options.columns:
+            return {**usual, "keyphrases": ["author_keywords"]}
+        return usual
 
     def _fields(self, entry: Any, strings: Mapping[str, str]) -> dict[str, Any]:
         wanted = {*" ".join(self.fields.values()).split(), *map(str.lower, self.options.columns.values())}

@@ -34,14 +34,14 @@ class ReadingOptions:
 
     columns: Columns = field(default_factory=dict)
     encoding: str = "utf-8"
-    separator: str = ";"
+    separator: str | None = None  # None leaves it to the file
     format: str | None = None
     labelled: bool = False
 
     def __post_init__(self) -> None:
         if unknown := set(self.columns) - set(USUAL_NAMES):
             raise UsageError(f"`columns`: {', '.join(unknown)} is no role. The roles are: {', '.join(USUAL_NAMES)}.")
-        if not self.separator:
+        if self.separator == "":
             raise UsageError("`separator` cannot be empty.")
         try:
             " ".encode(self.encoding)

@@ -62,7 +62,10 @@ def read_exports(inputs: Sequence[Input | LoadedTable], skip_bad_rows: bool = Fa
     def rows(place: int) -> Iterator[Row]:
         nonlocal current
         current = place
-        yield from inputs[place]
+        source = inputs[place]
+        if isinstance(source, Input):
+            source.adopt_separator()
+        yield from source
 
     for identifier, row in numbered_rows([rows(place) for place in range(len(inputs))]):
         export = exports[current]
