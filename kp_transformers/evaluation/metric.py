@@ -30,7 +30,13 @@ class KeyphraseMetric(evaluate.Metric):  # type: ignore[misc]
     def add_batch(
         self, *, predictions: Any = None, references: Any = None, documents: Any = None, **kwargs: Any
     ) -> None:
-        """Add documents for a later `compute`."""
+        """Add documents for a later `compute`.
+
+        Args:
+            predictions: for each document, the phrases that a tool gave it, best first.
+            references: for each document, its right keyphrases.
+            documents: their texts, by which present phrases are told from absent ones.
+        """
         if predictions is None or references is None:
             raise UsageTypeError("`predictions` and `references` are needed.")
         if documents is None:

@@ -33,7 +33,7 @@ class Explanation(str):
         return self.partition("<body>")[2].rpartition("</body>")[0]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the page."""
+        """Writes the page to the file `path`."""
         with replacing(Path(path)) as draft:
             draft.write_text(self, "utf-8", errors="replace")
 
@@ -46,6 +46,7 @@ def explain(
     """The text with its keyphrases marked, the words that move each one's score, and the model's attention.
 
     Args:
+        document: a string, or a dict with `text`, or with `title` and `abstract`.
         model: a shipped name, a folder, a Hub id, a model or a pipeline; by default the one for its language.
         arguments: those of the pipeline.
     """

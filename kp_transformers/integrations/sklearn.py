@@ -69,20 +69,24 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
         self.arguments = arguments
 
     def fit(self, raw_documents: Any, y: Any = None) -> Self:
+        """Tags `raw_documents`, a collection of documents, and makes a column of each phrase. `y` is ignored."""
         self._learn(self._tag(_documents(raw_documents)))
         return self
 
     def fit_transform(self, raw_documents: Any, y: Any = None) -> scipy.sparse.csr_matrix:
+        """As `fit` and then `transform`, but it tags `raw_documents` only once. `y` is ignored."""
         documents = _documents(raw_documents)
         self._learn(found := self._tag(documents))
         return self._counts(documents) if self.values == "count" else self._confidences(found)
 
     def transform(self, raw_documents: Any) -> scipy.sparse.csr_matrix:
+        """A sparse matrix with a row for each of `raw_documents`, and a column for each fitted phrase."""
         check_is_fitted(self)
         documents = _documents(raw_documents)
         return self._counts(documents) if self.values == "count" else self._confidences(self._tag(documents))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The phrase of each column. `input_features` is ignored."""
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
 

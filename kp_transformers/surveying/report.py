@@ -22,7 +22,7 @@ FILES = (PAGE, "terms.csv", "documents.csv", "themes.csv", "duplicates.csv", SYN
 
 
 class Survey:
-    """A notebook displays it. Its tables are lists of dicts, fit for a `DataFrame`.
+    """What `survey` returns. A notebook displays it. Its tables are lists of dicts, fit for a `DataFrame`.
 
     Attributes:
         duplicates: how many records were merged into others.
@@ -64,7 +64,12 @@ class Survey:
         return tables.synonym_rows(self._findings)
 
     def save(self, folder: str | os.PathLike[str], *, keep: Collection[str] = ()) -> None:
-        """Writes the page and the other files, but for those named in `keep`. None is replaced until all are whole."""
+        """Writes the page and the other files. None is replaced until all are complete.
+
+        Args:
+            folder: where they go. It is made if need be.
+            keep: the names of files not to write, such as a "likely-synonyms.txt" that you have edited.
+        """
         network = vosviewer_map(self._findings)
         contents = [
             page.render(self._findings, self.title),

@@ -40,7 +40,8 @@ def survey(source: "Source", model: Model = None, *, title: str = TITLE, **argum
     Args:
         source: what `load_documents` takes: files, folders, a Hub id, a `Dataset` or a `DataFrame`.
         model: a shipped name, a folder, a Hub id, a model or a pipeline; by default the one for each language.
-        arguments: the fields of `SurveySettings`, and the arguments of `load_documents` and of the pipeline.
+        title: of the page.
+        arguments: the settings in docs/survey.md, and the arguments of `load_documents` and of the pipeline.
     """
     reading = {name: arguments.pop(name) for name in _READING if name in arguments}
     return survey_exports(read_exports(open_source(source, **reading)), model, title, **arguments)

@@ -21,6 +21,9 @@ class KeyphraseCollator:
 
     `labels` is [batch, phrases, length], padded with -100. `transformers.Trainer` must be given
     `remove_unused_columns=False`, or it drops the text before the collator sees it.
+
+    Args:
+        tokenizer: the checkpoint's own, from `AutoTokenizer.from_pretrained`.
     """
 
     def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
@@ -35,7 +38,7 @@ class KeyphraseCollator:
         return {**self.tokenizer(texts, padding=True, return_tensors="pt"), "labels": pad(labels, IGNORED_LABEL)}
 
     def decode(self, ids: Any) -> list[list[str]]:
-        """Each document's phrases, from the `label_ids` or the `predictions` that `Seq2SeqTrainer` gives."""
+        """Each document's phrases, from `ids`: the `label_ids` or the `predictions` that `Seq2SeqTrainer` gives."""
         ids = np.where(np.asarray(ids) == IGNORED_LABEL, PAD_ID, ids)
         texts = [self.tokenizer.batch_decode(np.atleast_2d(rows).tolist(), skip_special_tokens=True) for rows in ids]
         if ids.ndim == 2:
