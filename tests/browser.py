@@ -14,7 +14,7 @@ SCREENS = {
     "phone": {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True},
 }
 PATIENCE = 180_000  # milliseconds; a busy machine is slow to draw charts
-_FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+_FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 
