@@ -1,13 +1,20 @@
-"""The manual's snippets. `python` and `bash` blocks run, a page at a time; `sh` blocks need outside data or tools."""
+"""The manual. Its `python` and `bash` blocks run, a page at a time; `sh` blocks need outside data or tools.
+
+A `text` block directly below an example is its output. With REFRESH_OUTPUTS=1 the tests rewrite those blocks.
+"""
 
 import dataclasses
+import multiprocessing
+import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import pytest
+from huggingface_hub import try_to_load_from_cache
 from transformers import AutoConfig
 
 import kp_transformers
@@ -16,62 +23,114 @@ from kp_transformers.loading import SHIPPED
 from kp_transformers.modeling.checkpoint.card import build_card
 from kp_transformers.modeling.settings import DecodingSettings
 from kp_transformers.training.recipes import RECIPES, Recipe
-from kp_transformers.vocabulary.encoder import ENGLISH_ENCODER
 
-from .hub.stand_in import LOOPBACK_ONLY, Hub
+from .hub.stand_in import Hub
+from .manual.examples import commands, find_examples, is_same_output, with_outputs
+from .manual.running import prepare_process, run_examples
 from .processes import python
 from .tiny import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-def blocks(page, *languages):
-    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
-    return [(language, code) for language, code in found if language in languages]
-
-
-def commands(code):
-    """The arguments of each `kp-transformers` command."""
-    parts = (shlex.split(part, comments=True) for part in re.split(r"\n|&&", code.replace("\\\n", " ")))
-    return [words[1:] for words in parts if words[:1] == ["kp-transformers"]]
+def examples_in(page, *languages):
+    return find_examples(page.read_text("utf-8"), *languages)
 
 
 def pages_with(*languages):
-    pages = [page for page in PAGES if blocks(page, *languages)]
+    pages = [page for page in PAGES if examples_in(page, *languages)]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
-@pages_with("python", "bash")
-def test_snippets_run(page, tmp_path, sentence_encoder):
-    script = [LOOPBACK_ONLY, "from kp_transformers.cli.main import main"]
-    for language, code in blocks(page, "python", "bash"):
-        script += [code] if language == "python" else [f"assert main({words}) == 0" for words in commands(code)]
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+@pytest.fixture(scope="module")
+def real_encoder(tmp_path_factory):
+    """A copy of the English encoder, if it is in the user's cache. The tests themselves download nothing."""
+    cache = os.environ.get("HF_HUB_CACHE", Path.home() / ".cache/huggingface/hub")
+    weights = try_to_load_from_cache(ENGLISH_ENCODER, "model.safetensors", cache)
+    if not isinstance(weights, str):
+        return None
+    folder = tmp_path_factory.mktemp("real-encoder")
+    for file in (weights, *Path(weights).parent.glob("*.json")):
+        shutil.copy(file, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def reader(real_encoder, sentence_encoder, tmp_path_factory):
+    """A process that runs examples, with a stand-in for the Hub."""
+    home = tmp_path_factory.mktemp("home")
     with Hub() as hub:
-        hub.add(ENGLISH_ENCODER, sentence_encoder)
-        python("-c", "\n".join(script), env=hub.environment(tmp_path / "home"), cwd=tmp_path)
+        hub.add(ENGLISH_ENCODER, real_encoder or sentence_encoder)
+        hub.add(MULTILINGUAL_ENCODER, sentence_encoder)
+        environment = hub.environment(home) | {"HF_HUB_CACHE": str(home / "hub"), "OMP_NUM_THREADS": "1"}
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), prepare_process, (environment,)) as process:
+            yield process
         hub.shutdown()
 
 
+@pytest.mark.slow
+@pages_with("python", "bash")
+def test_examples_run_and_print_what_is_shown(page, reader, real_encoder, tmp_path):
+    text = page.read_text("utf-8")
+    examples = find_examples(text, "python", "bash")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    outputs = reader.submit(run_examples, examples, tmp_path).result(timeout=600)
+
+    unchecked = 0
+    for place, (example, printed) in enumerate(zip(examples, outputs, strict=True)):
+        if example.shown is None:
+            continue
+        if not real_encoder and any("vocabulary" in earlier.code for earlier in examples[: place + 1]):
+            outputs[place] = example.shown
+            unchecked += 1
+        elif not os.environ.get("REFRESH_OUTPUTS") and not is_same_output(example.shown, printed):
+            assert printed == example.shown, f"This prints something else now:\n{example.code}"
+    if os.environ.get("REFRESH_OUTPUTS"):
+        page.write_text(with_outputs(text, examples, outputs), "utf-8", newline="\n")
+    if unchecked:
+        pytest.skip(f"the examples ran, but {unchecked} outputs need the real {ENGLISH_ENCODER}; see CONTRIBUTING.md")
+
+
+@pages_with("python")
+def test_a_page_that_uses_the_pipeline_imports_the_package(page):
+    """In the shared process, an earlier page has registered the task."""
+    code = "".join(example.code for example in examples_in(page, "python"))
+    before, call, _ = code.partition("pipeline(")
+    assert not call or re.search(r"^(import|from) kp_transformers", before, re.MULTILINE)
+
+
 def test_commands_that_need_outside_data_have_valid_flags():
-    found = [words for page in PAGES for _, code in blocks(page, "sh") for words in commands(code)]
-    assert {build_parser().parse_args(words).command for words in found} >= {"train", "evaluate"}
+    found = [words for page in PAGES for example in examples_in(page, "sh") for words in commands(example.code)]
+    ours = [words[1:] for words in found if words[0] == "kp-transformers"]
+    assert {build_parser().parse_args(words).command for words in ours} >= {"train", "evaluate"}
 
 
+@pytest.mark.slow
 def test_the_readmes_python_is_silent_and_leaves_logging_as_it_was():
-    [(_, code)] = blocks(PAGES[0], "python")
+    code = examples_in(README, "python")[0].code
     after = "import transformers; transformers.logging.get_logger('transformers.pipelines').warning('Heard.')"
     after += "; assert transformers.logging.set_tqdm_hook(None) is None"
     run = subprocess.run(
         [sys.executable, "-c", f"{code}\n{after}"], capture_output=True, text=True, cwd=ROOT, check=True
     )
-    assert [line.split()[-1] for line in (run.stdout + run.stderr).splitlines()] == ["Heard."]
+    assert [line.split()[-1] for line in run.stderr.splitlines()] == ["Heard."]
 
 
-def test_the_readme_shows_real_output(default):
-    [(_, shown)] = blocks(PAGES[0], "text")
-    phrases = default((ROOT / "examples/crawling.txt").read_text())
-    assert [line.split(None, 3)[3] for line in shown.splitlines()[1:]] == [phrase["keyphrase"] for phrase in phrases]
+def test_the_readme_shows_an_output():
+    assert any(example.shown for example in examples_in(README, "python", "bash"))
+
+
+@pytest.mark.slow
+def test_the_site_builds_without_a_warning_and_has_every_public_name(tmp_path):
+    pytest.importorskip("sphinx", reason='the site needs `pip install ".[docs]"`')
+    python("-m", "sphinx", "--fail-on-warning", "--quiet", "docs", tmp_path)
+    reference = (tmp_path / "api.html").read_text("utf-8")
+    assert [name for name in kp_transformers.__all__ if f'id="kp_transformers.{name}"' not in reference] == []
+    pages = "".join(page.read_text("utf-8") for page in tmp_path.glob("*.html"))
+    assert not re.findall(r"""<(?:script|link|img)\b[^>]*(?:src|href)=["'](?:https?:)?//[^>]*""", pages)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
