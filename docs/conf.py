@@ -17,7 +17,6 @@ default_role = "code"  # docstrings put code between single backticks
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"  # they name private aliases, and the docstrings say the same in words
 autodoc_inherit_docstrings = False
-autodoc_preserve_defaults = True
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"

@@ -75,13 +75,13 @@ def find_keyphrases(page, text):
     press(page, "Find keyphrases")
 
 
-def upload(page, name, content):
+def upload(page, file):
     press(page, "Keywords for an export", "tab")
-    page.locator("#upload input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
+    page.locator("#upload input[type=file]").set_input_files(file)
 
 
-def add_keywords(page, name, content):
-    upload(page, name, content)
+def add_keywords(page, file):
+    upload(page, file)
     expect(page.locator("#upload a[download]")).to_be_visible()
     press(page, "Add keywords")
 
@@ -128,8 +128,7 @@ def test_a_text_gets_its_category_by_meaning(page):
 
 
 def test_an_export_comes_back_with_keywords(page, tmp_path):
-    original = (ROOT / "examples/library.ris").read_bytes()
-    add_keywords(page, "-my library.ris", original)
+    add_keywords(page, shutil.copy(ROOT / "examples/library.ris", tmp_path / "-my library.ris"))
     expect(page.locator("#download")).to_contain_text("Reading the file")
     with page.expect_download(timeout=300_000) as download:
         page.locator("#download a[download]").click()
@@ -144,12 +143,13 @@ def test_an_export_comes_back_with_keywords(page, tmp_path):
         assert len(old["keyphrases"]) < len(new["keyphrases"]) <= len(old["keyphrases"]) + 5
 
 
-def test_a_file_without_text_gets_the_commands_message_as_text(page):
-    add_keywords(page, "prices.csv", b"<b>price</b>,count\n1,2\n")
+def test_a_file_without_text_gets_the_commands_message_as_text(page, tmp_path):
+    (tmp_path / "prices.csv").write_text("<b>price</b>,count\n1,2\n")
+    add_keywords(page, tmp_path / "prices.csv")
     expect_message(page, "prices.csv: no column is called title, abstract or text; the columns are '<b>price</b>'")
 
 
-def test_missing_and_oversized_input_is_refused(page):
+def test_missing_and_oversized_input_is_refused(page, tmp_path):
     find_keyphrases(page, " ")
     expect_message(page, "Paste a text first.")
     find_keyphrases(page, "word " * 4001)
@@ -160,7 +160,8 @@ def test_missing_and_oversized_input_is_refused(page):
     press(page, "Find categories")
     expect_message(page, "Give 1 to 200 categories")
 
-    upload(page, "large.csv", b"title\n" + b"a" * 6_000_000)
+    (tmp_path / "large.csv").write_text("title\n" + "a" * 6_000_000)
+    upload(page, tmp_path / "large.csv")
     expect_message(page, "size")
     press(page, "Add keywords")
     expect_message(page, "Upload a file first.")
