@@ -109,8 +109,10 @@ def keyphrases_tab() -> None:
     gr.Examples(list(samples.TEXTS.values()), text, example_labels=list(samples.TEXTS))
     button = gr.Button("Find keyphrases", variant="primary")
     with gr.Row():
-        marked = gr.HTML(elem_id="marked")
-        table = gr.Dataframe(headers=["Keyphrase", "Confidence", "In the text"], buttons=[], elem_id="phrases")
+        with gr.Column():  # on a phone, columns stand below each other
+            marked = gr.HTML(elem_id="marked")
+        with gr.Column():
+            table = gr.Dataframe(headers=["Keyphrase", "Confidence", "In the text"], buttons=[], elem_id="phrases")
     gr.Markdown("The confidence is the chance that the text's authors would list the phrase as a keyword.")
     button.click(find_keyphrases, text, [marked, table])
 
