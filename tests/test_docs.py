@@ -46,16 +46,14 @@ def pages_with(*languages):
 
 
 @pytest.fixture(scope="module")
-def real_encoder(tmp_path_factory):
-    """A copy of the English encoder, if it is in the user's cache. The tests themselves download nothing."""
+def real_encoder():
+    """The English encoder's files by name, if they are in the user's cache. The tests download nothing."""
     cache = os.environ.get("HF_HUB_CACHE", Path.home() / ".cache/huggingface/hub")
     weights = try_to_load_from_cache(ENGLISH_ENCODER, "model.safetensors", cache)
     if not isinstance(weights, str):
         return None
-    folder = tmp_path_factory.mktemp("real-encoder")
-    for file in (weights, *Path(weights).parent.glob("*.json")):
-        shutil.copy(file, folder)
-    return folder
+    folder = Path(weights).parent
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in (Path(weights), *folder.rglob("*.json"))}
 
 
 @pytest.fixture(scope="module")
@@ -63,8 +61,10 @@ def reader(real_encoder, sentence_encoder, tmp_path_factory):
     """A process that runs examples, with a stand-in for the Hub."""
     home = tmp_path_factory.mktemp("home")
     with Hub() as hub:
-        hub.add(ENGLISH_ENCODER, real_encoder or sentence_encoder)
+        hub.add(ENGLISH_ENCODER, sentence_encoder)
         hub.add(MULTILINGUAL_ENCODER, sentence_encoder)
+        if real_encoder:
+            hub.files[ENGLISH_ENCODER] = real_encoder
         environment = hub.environment(home) | {"HF_HUB_CACHE": str(home / "hub"), "OMP_NUM_THREADS": "1"}
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), prepare_process, (environment,)) as process:
             yield process
