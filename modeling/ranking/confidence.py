@@ -260,4 +260,6 @@ def term_share(columns: Columns) -> np.ndarray:
     """What a present phrase keeps of its confidence: all of it if it is likelier a term than not."""
     if "is_term" not in columns:
         return np.ones(len(columns["log_score"]))
-    return np.clip(2 * columns["is_term"], 0.01, 1) ** 2
+    # "Bank runs" may be read as a sentence, but authors have listed it. One word may well be a verb and a label.
+    is_known_term = (columns["words"] > 1) & (columns["keyphrase_count"] > 0)
+    return np.where(is_known_term, 1, np.clip(2 * columns["is_term"], 0.01, 1) ** 2)

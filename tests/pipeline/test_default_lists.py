@@ -95,3 +95,8 @@ def test_spans_count_a_blank_title(default, title):
 )
 def test_a_stop_word_inside_a_title_tells_its_language(default, title, language):
     assert default.language_of(as_document(title), default.settings()) == language
+
+
+@pytest.mark.parametrize("title", ["Brain tumours", "Oil spills", "Data breaches"])
+def test_a_known_term_is_not_taken_for_a_sentence(default, title):
+    assert texts(default(title)) == [title]
