@@ -39,4 +39,5 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: pip install torch --index-url https://download.pytorch.org/whl/cpu
       - run: pip install -e ".[test]"
+      - run: hf download sentence-transformers/all-MiniLM-L6-v2 --include "*.json" --include model.safetensors
       - run: pytest

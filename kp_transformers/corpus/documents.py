@@ -63,7 +63,7 @@ def load_documents(
     """
     options = ReadingOptions(columns or {}, encoding, separator, format, labelled)
     is_one = isinstance(source, str | os.PathLike | Dataset | Mapping) or is_data_frame(source)
-    sources = [source] if is_one else list(source)
+    sources = [source] if is_one else list(source)  # type: ignore[arg-type]
     opened = [_open(part, split) for part in sources]
     name = ", ".join("a Dataset" if isinstance(one, Dataset) else str(one) for one in opened)
     parts = [part for one in opened for part in ([one] if isinstance(one, Dataset) else find_inputs(one, options))]

@@ -161,7 +161,7 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):
 def _pipeline(model: Name | None) -> KeyphraseGenerationPipeline:
     """Kept outside the estimator, so that a clone does not load it again and a pickle does not hold it."""
     files: Iterable[Path] = [] if model is None else Path(checkpoint(model)).glob("*.json")
-    return _load(model, tuple(file.stat().st_mtime_ns for file in files))
+    return _load(None if model is None else str(model), tuple(file.stat().st_mtime_ns for file in files))
 
 
 @functools.lru_cache(maxsize=2)
