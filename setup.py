@@ -18,7 +18,7 @@ setup(
         "kp_transformers": [
             "py.typed",
             "surveying/assets/*",
-            "vocabulary/*.json",
+            "subjects/*.json",
             "checkpoints/*/*.json",
             "checkpoints/*/*.safetensors",
         ]

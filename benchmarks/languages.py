@@ -13,7 +13,7 @@ from icu4py.breakers import WordBreaker
 
 from kp_transformers import KeyphraseMetric, load_documents
 from kp_transformers.modeling.documents import as_document
-from kp_transformers.vocabulary.encoder import MULTILINGUAL_ENCODER
+from kp_transformers.subjects.encoder import MULTILINGUAL_ENCODER
 
 from .markdown import share, table
 from .peers import Documents, Tagger, load_keybert, load_yake

@@ -14,10 +14,10 @@ from kp_transformers import load_documents
 from kp_transformers.modeling.documents import as_document
 from kp_transformers.modeling.ranking.confidence import Columns
 from kp_transformers.routing import load_pipeline
-from kp_transformers.vocabulary.encoder import ENGLISH_ENCODER, Encoder
-from kp_transformers.vocabulary.matching import Matcher
-from kp_transformers.vocabulary.ranking import SubjectFinder, fit_ranker
-from kp_transformers.vocabulary.reading import read_subjects
+from kp_transformers.subjects.encoder import ENGLISH_ENCODER, Encoder
+from kp_transformers.subjects.matching import Matcher
+from kp_transformers.subjects.ranking import SubjectFinder, fit_ranker
+from kp_transformers.subjects.reading import read_subjects
 
 _MOST_DOCUMENTS = 1000
 _GROUP = 20

@@ -18,7 +18,7 @@ from urllib.parse import quote
 from kp_transformers import load_documents, load_vocabulary
 from kp_transformers.evaluation.scores import score_subjects
 from kp_transformers.routing import load_pipeline
-from kp_transformers.vocabulary.vocabulary import Vocabulary
+from kp_transformers.subjects.vocabulary import Vocabulary
 
 from .markdown import share, table
 from .measuring import timed

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from .modeling.pipeline import KeyphraseGenerationPipeline as KeyphraseGenerationPipeline
     from .modeling.self_attn.configuration import SelfAttnKPConfig as SelfAttnKPConfig
     from .modeling.self_attn.modeling import SelfAttnKPForGeneration as SelfAttnKPForGeneration
+    from .subjects.vocabulary import load_vocabulary as load_vocabulary
     from .surveying.run import survey as survey
     from .training.collator import KeyphraseCollator as KeyphraseCollator
     from .training.run import train as train
-    from .vocabulary.vocabulary import load_vocabulary as load_vocabulary
 
 __version__ = "0.1.0"
 
@@ -41,7 +41,7 @@ _EXPORTS = {
     "checkpoint": ".loading",
     "explain": ".explanation.page",
     "load_documents": ".corpus.documents",
-    "load_vocabulary": ".vocabulary.vocabulary",
+    "load_vocabulary": ".subjects.vocabulary",
     "survey": ".surveying.run",
     "train": ".training.run",
 }

@@ -15,8 +15,8 @@ from transformers import BertConfig, BertModel, BertTokenizer, pipeline
 import kp_transformers
 from kp_transformers.cli.main import main
 
+from .subjects.samples import save_sentence_encoder
 from .tiny import DOCUMENTS, VARIANTS, build, fit
-from .vocabulary.samples import save_sentence_encoder
 
 settings.register_profile(
     "quick", max_examples=25, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -15,8 +15,8 @@ from kp_transformers.cli.arguments import build_parser
 from kp_transformers.loading import SHIPPED
 from kp_transformers.modeling.checkpoint.card import build_card
 from kp_transformers.modeling.settings import DecodingSettings
+from kp_transformers.subjects.encoder import ENGLISH_ENCODER
 from kp_transformers.training.recipes import RECIPES, Recipe
-from kp_transformers.vocabulary.encoder import ENGLISH_ENCODER
 
 from .hub.stand_in import LOOPBACK_ONLY, Hub
 from .processes import python

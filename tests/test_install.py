@@ -60,4 +60,4 @@ def test_an_installed_copy_works_without_the_network(origin, repository, tmp_pat
     output = python("-c", RUN_WITHOUT_NETWORK, site, ROOT / "examples/crawling.txt", env=environment, cwd=tmp_path)
     lists = [[phrase["key"] for phrase in json.loads(line)["keyphrases"]] for line in output.splitlines()]
     assert ["monte carlo tree search" in keys for keys in lists] == [True] * 3
-    assert (site / "kp_transformers/vocabulary/ranker.json").is_file()
+    assert (site / "kp_transformers/subjects/ranker.json").is_file()

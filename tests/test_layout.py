@@ -21,7 +21,7 @@ CORE = [
     "corr_rnn self_attn pipeline",
 ]
 LEVELS = {room: level for level, rooms in enumerate(CORE) for room in rooms.split()}
-FEATURES = {"surveying", "explanation", "integrations", "vocabulary"}
+FEATURES = {"surveying", "explanation", "integrations", "subjects"}
 FOR_TRAINING = {"training", "lexicon"}
 
 

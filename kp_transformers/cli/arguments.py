@@ -210,7 +210,7 @@ def _vocabulary_option(arguments: argparse.Namespace) -> Any:
         if arguments.encoder or arguments.vocabulary_language:
             raise UsageError("`encoder` and `vocabulary_language` go only with a `vocabulary`.")
         return None
-    from ..vocabulary.vocabulary import load_vocabulary
+    from ..subjects.vocabulary import load_vocabulary
 
     language = arguments.vocabulary_language or (arguments.language if Path(arguments.vocabulary).is_file() else None)
     try:

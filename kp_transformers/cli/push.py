@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..hub.push import push
 from ..modeling.errors import UsageError
-from ..vocabulary.storage import FILE
-from ..vocabulary.vocabulary import load_vocabulary
+from ..subjects.storage import FILE
+from ..subjects.vocabulary import load_vocabulary
 
 
 def run(arguments: argparse.Namespace) -> None:

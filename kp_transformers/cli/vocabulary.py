@@ -5,7 +5,7 @@ import logging
 
 from ..corpus.checks import refuse_file_as_folder
 from ..corpus.documents import load_documents
-from ..vocabulary.vocabulary import load_vocabulary
+from ..subjects.vocabulary import load_vocabulary
 from .arguments import reading_options
 
 logger = logging.getLogger(__name__)

@@ -18,7 +18,7 @@ from .candidates import Clues, describe, encode_documents, find_candidates, gath
 from .encoder import Encoder
 from .examples import Examples
 from .matching import LabelIndex, Matcher
-from .subjects import Subject, is_qualified
+from .subject import Subject, is_qualified
 
 SHIPPED_RANKER = Path(__file__).with_name("ranker.json")
 _PRIOR = -4.0  # log-odds of a candidate of which nothing is known

@@ -20,7 +20,7 @@ from .candidates import heading
 from .encoder import ENGLISH_ENCODER
 from .examples import Examples, count_terms, with_title_twice
 from .ranking import SubjectFinder, fit_ranker
-from .subjects import wordings
+from .subject import wordings
 
 logger = logging.getLogger(__name__)
 Labelled = tuple[Document, list[int]]

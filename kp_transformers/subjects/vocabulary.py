@@ -32,7 +32,7 @@ from .fitting import fit, labelled_documents
 from .matching import LabelIndex, Matcher
 from .ranking import SubjectFinder, shipped_ranker
 from .reading import given_subjects, read_subjects
-from .subjects import Subject
+from .subject import Subject
 
 _PROBES = 500  # labels whose keys show that a saved index still holds
 _CARD = """---

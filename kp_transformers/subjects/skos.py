@@ -7,7 +7,7 @@ import regex
 
 from ..formats.file import File
 from ..modeling.errors import UsageError
-from .subjects import Subject
+from .subject import Subject
 
 _BY_SUFFIX = {".ttl": "turtle", ".nt": "turtle", ".n3": "turtle", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}
 

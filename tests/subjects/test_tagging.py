@@ -8,8 +8,8 @@ import rispy
 from kp_transformers import UsageError, explain, load_vocabulary, survey
 from kp_transformers.evaluation.scores import score_subjects
 from kp_transformers.modeling.documents import Document
-from kp_transformers.vocabulary.matching import Matcher, find_labels
-from kp_transformers.vocabulary.reading import given_subjects
+from kp_transformers.subjects.matching import Matcher, find_labels
+from kp_transformers.subjects.reading import given_subjects
 
 from ..pipeline.samples import PAPER, RECIPE, SENSORS
 from ..tiny import ROOT, texts

@@ -5,8 +5,8 @@ import pytest
 from rdflib import Graph
 
 from kp_transformers import UsageError
-from kp_transformers.vocabulary.reading import given_subjects, read_subjects
-from kp_transformers.vocabulary.subjects import Subject
+from kp_transformers.subjects.reading import given_subjects, read_subjects
+from kp_transformers.subjects.subject import Subject
 
 from .samples import THESAURUS, URI
 

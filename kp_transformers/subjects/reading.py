@@ -16,7 +16,7 @@ from ..formats.phrase_lists import read_lines
 from ..formats.registry import find_inputs
 from ..modeling.errors import UsageError, UsageTypeError
 from .skos import rdf_format, read_skos
-from .subjects import Subject
+from .subject import Subject
 
 logger = logging.getLogger(__name__)
 _IDS = ("id", "uri")

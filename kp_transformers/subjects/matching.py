@@ -14,7 +14,7 @@ from ..modeling.text.passage import Passage
 from ..modeling.text.patterns import LONGEST_PHRASE
 from ..modeling.text.spans import Spans
 from ..modeling.text.words import Trait, hash_term
-from .subjects import Subject, wordings
+from .subject import Subject, wordings
 
 _LONGEST_ACRONYM = 5
 

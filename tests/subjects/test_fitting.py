@@ -10,8 +10,8 @@ from scipy import sparse
 from kp_transformers import UsageError, load_vocabulary
 from kp_transformers.modeling.documents import Document
 from kp_transformers.routing import load_pipeline
-from kp_transformers.vocabulary.examples import Examples, count_terms, with_title_twice
-from kp_transformers.vocabulary.storage import FILE, FORMAT_VERSION
+from kp_transformers.subjects.examples import Examples, count_terms, with_title_twice
+from kp_transformers.subjects.storage import FILE, FORMAT_VERSION
 
 from ..hub.stand_in import LOOPBACK_ONLY, Hub
 from ..pipeline.samples import SENSORS
