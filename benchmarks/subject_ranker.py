@@ -1,73 +1,101 @@
-"""Fits the ranker that a vocabulary uses until it is fitted itself.
+"""Trains the rankers that are shipped for subjects, and one more set for each vocabulary that is left out of them.
 
-python -m benchmarks.subject_ranker --learn VOCABULARY DOCUMENTS [--learn ...] --output ranker.json
+python -m benchmarks.subject_ranker data/vocabularies --output kp_transformers/subjects/ranker.json
 """
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from kp_transformers import load_documents
-from kp_transformers.modeling.documents import as_document
-from kp_transformers.modeling.ranking.confidence import Columns
-from kp_transformers.routing import load_pipeline
-from kp_transformers.subjects.encoder import ENGLISH_ENCODER, Encoder
-from kp_transformers.subjects.matching import Matcher
-from kp_transformers.subjects.ranking import SubjectFinder, fit_ranker
-from kp_transformers.subjects.reading import read_subjects
+from kp_transformers.modeling.ranking.confidence import ConfidenceNetwork
+from kp_transformers.subjects.rankers import Rankers
+from kp_transformers.subjects.topic_evidence import chance_evidence
 
-_MOST_DOCUMENTS = 1000
-_GROUP = 20
-_PASSES = 2  # documents that share a part of the vocabulary, and the parts that each is in
-_SIZES = 5, 20_000  # of a part
-_STANDS_IN = 0.5  # the cosine from which an indexer would take the nearest subject for one that the vocabulary lacks
+from .subject_data import LISTS, THESAURI, Sources, add_data_arguments
+from .subject_lessons import Lesson, Teacher
+from .subject_training import Rows, train_network
 
-
-def candidates(vocabulary: str, file: str) -> Iterator[tuple[Columns, np.ndarray]]:
-    """For English documents, the candidates' columns and whether they are right: in the vocabulary, then in parts."""
-    rows = [row for row in load_documents(file) if as_document(row).find_language() == "en"]
-    rows = rows[:: -(-len(rows) // _MOST_DOCUMENTS)]
-    documents = list(map(as_document, rows))
-    tagger = load_pipeline(None)
-    phrases = tagger.generate(documents, tagger.settings())
-    subjects = read_subjects(Path(vocabulary), "en")
-    matcher = Matcher("en")
-    encoder = Encoder(ENGLISH_ENCODER)
-    vectors = encoder.labels([one.label for one in subjects])
-    numbers = {one.id: n for n, one in enumerate(subjects)}
-    golds = [[numbers[one] for one in row["subjects"] if one in numbers] for row in rows]
-    for group, kept in [(slice(None), np.arange(len(subjects))), *_parts(golds, len(subjects))]:
-        part = [subjects[number] for number in kept]
-        finder = SubjectFinder(part, matcher, matcher.index(part), encoder, vectors[kept])
-        for gold, clues in zip(golds[group], finder.clues(documents[group], phrases[group]), strict=True):
-            cosines, nearest = (vectors[np.setdiff1d(gold, kept)].float() @ finder.vectors.T).max(1)
-            right = np.append(gold, kept[nearest[cosines >= _STANDS_IN].numpy()])
-            found = finder.candidates(clues)
-            yield found.columns, np.isin(kept[found.subjects], right)
+Lessons = Mapping[str, Sequence[Lesson]]  # by vocabulary
+UNTRAINED = ConfidenceNetwork(["log_score"], np.zeros(1), np.zeros(1), np.zeros((2, 1)), np.zeros(3))
+_RANKER_UNITS = 24
+_TOPIC_UNITS = 8
+_TOPIC_STEPS = 800
+_TOPIC_DECAY = 5e-4
+_EASY_RANK = np.log1p(8)  # beyond it, a wrong candidate that the text does not name teaches little
+_EASY_SHARE = 0.25  # of those that are kept, and weigh more
+_FEW_SUBJECTS = np.log(20)
+_RARE_WEIGHT = 3  # short lists and homonyms give few of the rows, and would hardly be learned
+_NEAR_MISS_WEIGHT = 0.3  # of a document from a vocabulary's own field that has no subject in a part of it
 
 
-def _parts(golds: list[list[int]], subjects: int) -> Iterator[tuple[slice, np.ndarray]]:
-    """Vocabularies of all sizes for groups of documents. Some documents are about none of their group's subjects."""
-    random = np.random.default_rng(0)
-    for start in [*range(0, len(golds), _GROUP)] * _PASSES:
-        group = golds[start : start + _GROUP]
-        size = int(np.exp(random.uniform(*np.log(_SIZES))))
-        firsts = [random.choice(gold) for gold in group if gold]
-        others = [subject for gold in group for subject in gold if random.random() < 0.5]
-        wanted = dict.fromkeys([*firsts[: 2 * _GROUP // 3], *others, *random.permutation(subjects)[:size]])
-        yield slice(start, start + _GROUP), np.sort(list(wanted)[:size])
+def candidate_rows(lessons: Sequence[Lesson]) -> Rows:
+    """The candidates of the documents that have a subject. Their weights make each vocabulary count the same."""
+    on_topic = [one for one in lessons if one.subjects]
+    rows = Rows.join([Rows(one.columns, one.answers, np.ones(len(one.answers))) for one in on_topic])
+    is_easy = ~rows.answers & (rows.columns["occurrences"] == 0) & (rows.columns["text_rank"] > _EASY_RANK)
+    kept = ~is_easy | (np.random.default_rng(0).random(len(is_easy)) < _EASY_SHARE)
+    is_homonym = (rows.columns["occurrences"] > 0) & (rows.columns["is_qualified"] > 0)
+    is_rare = is_homonym | (rows.columns["vocabulary_size"] < _FEW_SUBJECTS)
+    weights = np.where(is_easy, 1 / _EASY_SHARE, 1) * np.where(is_rare, _RARE_WEIGHT, 1) / len(on_topic)
+    weights[is_homonym] *= _RARE_WEIGHT
+    # This cosine takes no account of how sure the keyphrase is, so a wild guess would count as much as any.
+    columns = {name: column[kept] for name, column in rows.columns.items() if name != "phrase_cosine"}
+    return Rows(columns, rows.answers[kept], weights[kept])
+
+
+def document_rows(lessons: Sequence[Lesson], ranker: ConfidenceNetwork) -> Rows:
+    """A row for each document, with the chances that the `ranker` gives its candidates."""
+    parts = []
+    for lesson in lessons:
+        columns = lesson.topic_columns | chance_evidence(ranker(lesson.columns))
+        is_near_miss = not lesson.subjects and lesson.kind != "off topic"
+        weight = _NEAR_MISS_WEIGHT if is_near_miss else 1
+        parts.append(Rows(columns, np.array([lesson.subjects > 0]), np.array([weight / len(lessons)])))
+    return Rows.join(parts)
+
+
+def leave_each_out(rows: Mapping[str, Rows], **settings: Any) -> dict[str, ConfidenceNetwork]:
+    """A network without each vocabulary, by its name, and one from all under ""."""
+    return {
+        left_out: train_network(Rows.join([own for name, own in rows.items() if name != left_out]), **settings)
+        for left_out in [*rows, ""]
+    }
+
+
+def train_stage(lessons: Lessons) -> dict[str, list[ConfidenceNetwork]]:
+    """The ranker and the network for the topic, as `leave_each_out` names them."""
+    rankers = leave_each_out({name: candidate_rows(own) for name, own in lessons.items()}, units=_RANKER_UNITS)
+    # A user's vocabulary is new to the ranker, so the second network learns from chances that were given as for one.
+    documents = {name: document_rows(own, rankers[name]) for name, own in lessons.items()}
+    topics = leave_each_out(documents, units=_TOPIC_UNITS, steps=_TOPIC_STEPS, decay=_TOPIC_DECAY)
+    return {name: [rankers[name], topics[name]] for name in rankers}
+
+
+def first_lessons(sources: Sources, name: str) -> list[Lesson]:
+    """Those for a vocabulary that is not fitted."""
+    by_labels = Teacher(sources, name, Rankers(UNTRAINED)).by_labels()
+    in_categories = Teacher(sources, name, Rankers(UNTRAINED)).in_categories()
+    return [*by_labels, *in_categories]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--learn", nargs=2, action="append", required=True, metavar=("VOCABULARY", "DOCUMENTS"))
+    add_data_arguments(parser)
     parser.add_argument("--output", type=Path, required=True)
     arguments = parser.parse_args()
-    columns, answers = zip(*(one for pair in arguments.learn for one in candidates(*pair)), strict=True)
-    arguments.output.write_text(json.dumps(fit_ranker(columns, answers).to_json()) + "\n")
+    sources = Sources(arguments.data, arguments.cache, arguments.unseen_model)
+    names = LISTS + THESAURI
+
+    first = train_stage({name: first_lessons(sources, name) for name in names})
+    teachers = {name: Teacher(sources, name, Rankers(first[name][0], by_examples=UNTRAINED)) for name in names}
+    second = train_stage({name: list(teacher.by_examples()) for name, teacher in teachers.items()})
+    for name in first:
+        path = sources.rankers_without(name) if name else arguments.output
+        path.write_text(json.dumps(Rankers(*first[name], *second[name]).to_json()) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Subject indexing beside Annif's MLLM: F1@5, nDCG@10, and the time to fit and to tag.
+"""Subjects of any one vocabulary, beside plain classifiers and Annif: F1@5, nDCG@10, and the time to fit and to tag.
 
 python -m benchmarks.subjects VOCABULARY --train FILE --test FILE [--annif PATH]
 
@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from kp_transformers import load_documents, load_vocabulary
@@ -23,20 +23,43 @@ from kp_transformers.subjects.vocabulary import Vocabulary
 from .markdown import share, table
 from .measuring import timed
 from .peers import Documents
+from .subject_baselines import MOST_EXAMPLES, as_matrix, by_classifier, by_neighbours
 
 _PROJECT = "[mllm]\nname=MLLM\nlanguage=en\nbackend=mllm\nanalyzer=snowball(english)\nvocab=subjects\n"
+_LISTED = 10
 _URI = "http://example.org/"
 
 
-def ours(vocabulary: Vocabulary, documents: Documents) -> tuple[list[list[str]], float]:
-    found, seconds = timed(load_pipeline(None, vocabulary=vocabulary), documents)
-    return [[subject["id"] for subject in own] for own in found], seconds  # type: ignore[typeddict-item]
+class Run(NamedTuple):
+    """Each document's subjects, and the seconds that they took."""
+
+    found: list[list[str]]
+    tagging: float
+    fitting: float = 0.0
 
 
-def annif(
-    command: str, vocabulary: Vocabulary, training: Documents, documents: Documents, folder: Path
-) -> tuple[list[list[str]], float, float]:
-    """Its subjects, and its seconds of tagging and of training. It gets all synonyms, through SKOS."""
+def ours(vocabulary: Vocabulary, documents: Documents) -> Run:
+    """Each document's ten best subjects, and the seconds of tagging."""
+    found, seconds = timed(load_pipeline(None, vocabulary=vocabulary, top_k=_LISTED, min_confidence=0), documents)
+    return Run([[subject["id"] for subject in own] for own in found], seconds)  # type: ignore[typeddict-item]
+
+
+def baselines(vocabulary: Vocabulary, training: Documents, documents: Documents) -> dict[str, Run]:
+    """Their time is that of encoding the texts, beside which the rest is small."""
+    finder = vocabulary.finder
+    examples, fitting = timed(finder.encoder.texts, list(map(_text, training)))
+    texts, tagging = timed(finder.encoder.texts, list(map(_text, documents)))
+    known = [[finder.numbers[one] for one in row["subjects"] if one in finder.numbers] for row in training]
+    assigned = as_matrix(known, len(vocabulary))
+    runs = {}
+    for name, method in {"15 nearest documents": by_neighbours, "logistic regression": by_classifier}.items():
+        best = method(texts, examples, assigned).topk(min(_LISTED, len(vocabulary))).indices.tolist()
+        runs[name] = Run([[vocabulary.subjects[number].id for number in own] for own in best], tagging, fitting)
+    return runs
+
+
+def annif(command: str, vocabulary: Vocabulary, training: Documents, documents: Documents, folder: Path) -> Run:
+    """It gets all synonyms, through SKOS."""
 
     def run(*arguments: str) -> float:
         return timed(lambda: subprocess.run([command, *arguments], cwd=folder, check=True, capture_output=True))[1]
@@ -62,7 +85,8 @@ def annif(
     starting = run("index", "mllm", "none", "--limit", "10")
     tagging = run("index", "mllm", "test", "--limit", "10")
     lists = [(folder / f"test/{place + 1}.annif").read_text("utf-8").splitlines() for place in range(len(documents))]
-    return [[ids[line.split("\t")[0].strip("<>")] for line in lines] for lines in lists], tagging - starting, fitting
+    found = [[ids[line.split("\t")[0].strip("<>")] for line in lines] for lines in lists]
+    return Run(found, tagging - starting, fitting)
 
 
 def _text(row: Mapping[str, Any]) -> str:
@@ -79,9 +103,11 @@ def main() -> None:
     training = list(load_documents(arguments.train))
     documents = list(load_documents(arguments.test))
     vocabulary = load_vocabulary(arguments.vocabulary)
-    runs = {"without `fit`": (*ours(vocabulary, documents), 0.0)}
+    runs = {"without `fit`": ours(vocabulary, documents)}
     fitting = timed(vocabulary.fit, training)[1]
-    runs["after `fit`"] = (*ours(vocabulary, documents), fitting)
+    runs["after `fit`"] = ours(vocabulary, documents)._replace(fitting=fitting)
+    if len(training) <= MOST_EXAMPLES:
+        runs |= baselines(vocabulary, training, documents)
     if arguments.annif:
         with tempfile.TemporaryDirectory() as folder:
             runs["Annif's MLLM"] = annif(arguments.annif, vocabulary, training, documents, Path(folder))

@@ -38,6 +38,7 @@ _UNSUPPORTED = (
 )
 _OF_THE_LIST = """top_k kind threshold min_confidence min_absent_confidence given exclude stop_words candidates
     min_words max_words""".split()
+_CLUES = 30  # phrases by which a vocabulary finds a document's subjects
 Tag = Callable[[list[Document]], list[list[Keyphrase]]]
 
 _SHOWN = 3  # candidates that a warning names
@@ -180,12 +181,16 @@ class KeyphraseGenerationPipeline(CardUploader, Pipeline):
         vocabulary = parameters.get("vocabulary")
         if vocabulary is None:
             return self.generate(input_tensors, settings)
+        is_default = settings.min_confidence == self.model.decoding_settings().min_confidence
+        if is_default and "min_confidence" not in self._arguments:
+            settings = dataclasses.replace(settings, min_confidence=None)  # a vocabulary has a floor of its own
         with one_thread():
             return vocabulary.assign(input_tensors, self.clues_for_subjects(input_tensors, settings), settings)
 
     def clues_for_subjects(self, documents: Sequence[Document], settings: DecodingSettings) -> list[list[Keyphrase]]:
         """Each document's best phrases, whatever the call asks of its list: a vocabulary finds subjects by them."""
         unfiltered: dict[str, Any] = {name: getattr(DecodingSettings, name) for name in _OF_THE_LIST}
+        unfiltered["top_k"] = _CLUES
         documents = [
             document._replace(given=(), language=self.language_of(document, settings)) for document in documents
         ]

@@ -1,6 +1,7 @@
 """The command line's arguments. Nothing heavy is imported here, so that --help answers at once."""
 
 import argparse
+import contextlib
 import json
 from pathlib import Path
 from typing import Any, get_args
@@ -12,7 +13,7 @@ from ..surveying.settings import NUMBERS, Keywords
 
 _LICENSE = "for the model card, as the Hub names licences: apache-2.0, cc-by-4.0, ..."
 _ROLES = ("id", "title", "abstract", "keyphrases", "year", "language", "subjects")
-_ENCODER = "the vocabulary's sentence encoder: a Hub id or a folder (default: a MiniLM for the labels' language)"
+_ENCODER = "the vocabulary's sentence encoder: a Hub id or a folder (default: a MiniLM that reads the language)"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -74,9 +75,9 @@ def _survey(parser: argparse.ArgumentParser) -> None:
 def _vocabulary(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("vocabulary", metavar="FILE", help="SKOS, Annif's TSV, a table with `label`, a list, or a saved vocabulary")
-    add("--train", nargs="+", metavar="FILE", help="documents with `subjects`, a list of ids")
+    add("--train", nargs="+", metavar="FILE", help="documents with `subjects`, a list of ids, or Annif's TSV")
     add("-o", "--output", required=True, type=Path, metavar="FOLDER")
-    add("--language", metavar="CODE", help="of the labels (en)")
+    add("--language", metavar="CODE", help="of the labels (default: their own, or en among several)")
     add("--encoder", metavar="MODEL", help=_ENCODER)
     add("--model", help="the checkpoint that will tag, if it is not the default")
     _reading(parser)
@@ -149,7 +150,7 @@ def _model(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--model", help="self-attn, corr-rnn, multilingual, a folder or a Hub id (default: by language)")
     group.add_argument("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")
     group.add_argument("--vocabulary", metavar="FILE", help="tag with its subjects: a file, a saved folder or a Hub id")
-    group.add_argument("--vocabulary-language", metavar="CODE", help="of its labels (default: --language, or en)")
+    group.add_argument("--vocabulary-language", metavar="CODE", help="of its labels (default: --language, or theirs)")
     group.add_argument("--encoder", metavar="MODEL", help=_ENCODER)
     for name, setting in SETTINGS.items():
         hint, meaning = setting_type(name), setting.metadata["meaning"]
@@ -210,10 +211,13 @@ def _vocabulary_option(arguments: argparse.Namespace) -> Any:
         if arguments.encoder or arguments.vocabulary_language:
             raise UsageError("`encoder` and `vocabulary_language` go only with a `vocabulary`.")
         return None
+    from ..subjects.label_language import MissingLanguageError
     from ..subjects.vocabulary import load_vocabulary
 
-    language = arguments.vocabulary_language or (arguments.language if Path(arguments.vocabulary).is_file() else None)
     try:
-        return load_vocabulary(arguments.vocabulary, language, arguments.encoder)
+        if arguments.language and not arguments.vocabulary_language and Path(arguments.vocabulary).is_file():
+            with contextlib.suppress(MissingLanguageError):  # the texts' language is only the first choice
+                return load_vocabulary(arguments.vocabulary, arguments.language, arguments.encoder)
+        return load_vocabulary(arguments.vocabulary, arguments.vocabulary_language, arguments.encoder)
     except UsageError as error:
         raise UsageError(str(error).replace("`language`", "`vocabulary_language`")) from error

@@ -1,1 +1,1 @@
-"""Tagging with a thesaurus or another controlled vocabulary."""
+"""Tagging with the subjects of a thesaurus, a taxonomy or a list of categories."""

@@ -4,7 +4,8 @@ import bisect
 import contextlib
 import functools
 import hashlib
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,13 @@ from transformers import AutoModel, AutoTokenizer
 
 from ..files import replacing
 from ..modeling.errors import UsageError
+from ..modeling.text.languages import ENGLISH
+from .encoder_settings import EncoderSettings, read_settings
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_MOST_TOKENS = 128  # both were trained on so many
+_USUAL_POSITIONS = 512  # of a model that states no limit
+_LONGEST_TOKEN = 16  # characters, so that the rest of a book is not tokenized in vain
 _BATCH_TOKENS = 1024
 _ALIKE = 0.75  # of a batch's longest text, which the others must reach, or most of it would be padding
 _SAMPLED_TOKENS = 128
@@ -26,60 +30,104 @@ _WORTH_CACHING = 1000  # labels
 
 
 class Encoder:
-    """Unit vectors: the mean of the last layer, less the direction that all of the encoder's vectors share.
+    """Gives unit vectors: the model's pooled output, less the direction that all of its vectors share.
 
     That direction makes unrelated texts near in some encoders. Without it, one ranker can read the cosines of any.
+
+    Args:
+        name: a Hub id or a folder.
+        settings: those of a saved vocabulary. By default they come from the encoder's own files.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, settings: EncoderSettings | None = None) -> None:
         self.name = name
         try:
-            self.tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            self.tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False, padding_side="right")
             self.model = AutoModel.from_pretrained(name, trust_remote_code=False, dtype=torch.float32).eval()
         except (OSError, ValueError) as error:
             raise UsageError(
                 f"The `encoder` {name} cannot be loaded: {str(error).splitlines()[0]} Without a connection to the Hub, "
                 "name a folder that holds it."
             ) from error
+        positions = getattr(self.model.config, "max_position_embeddings", _USUAL_POSITIONS)
+        self.settings = settings or read_settings(name, min(positions, self.tokenizer.model_max_length))
 
-    def __call__(self, texts: Sequence[str]) -> torch.Tensor:
-        means = self._means(texts)
-        return torch.nn.functional.normalize(means - (means @ self._shared)[:, None] * self._shared)
+    def reads(self, language: str | None) -> bool:
+        """Whether it reads texts in the language. Any encoder but the English default is taken to."""
+        return self.name != ENGLISH_ENCODER or language in (None, ENGLISH)
+
+    def texts(self, texts: Sequence[str]) -> torch.Tensor:
+        """[texts, size]: the vectors of documents or their titles."""
+        return self._unit_vectors(self.settings.text_prefix, texts)
+
+    def phrases(self, phrases: Sequence[str]) -> torch.Tensor:
+        """[phrases, size]: the vectors of keyphrases or labels."""
+        return self._unit_vectors(self.settings.label_prefix, phrases)
 
     def labels(self, labels: Sequence[str]) -> torch.Tensor:
-        """In half precision, as they are saved. Those of a large vocabulary are kept in the Hub client's cache."""
+        """As `phrases`, in half precision, as they are saved. Those of a large vocabulary are kept in a cache."""
         if len(labels) < _WORTH_CACHING:
-            return self(labels).half()
-        digest = hashlib.sha256(ascii(list(labels)).encode() + self._shared.numpy().round(3).tobytes()).hexdigest()
+            return self.phrases(labels).half()
+        request = ascii([self.settings, *labels]).encode()
+        digest = hashlib.sha256(request + self._shared.numpy().round(3).tobytes()).hexdigest()
         path = Path(cached_assets_path("kp_transformers", "vocabulary"), f"{digest[:32]}.npy")
         with contextlib.suppress(FileNotFoundError, EOFError, ValueError):  # a damaged cache is made anew
             return torch.from_numpy(np.load(path))
-        vectors = self(labels).half()
+        vectors = self.phrases(labels).half()
         with replacing(path, private=True) as draft, draft.open("wb") as file:
             np.save(file, vectors.numpy())
         return vectors
 
+    @torch.no_grad()
+    def pooled(self, texts: Sequence[str]) -> torch.Tensor:
+        """[texts, size]: the model's own vectors of the texts, as they are given."""
+        limit = self.settings.max_tokens
+        openings = [text[: _LONGEST_TOKEN * limit].encode(errors="replace").decode() for text in texts]
+        ids = self.tokenizer(openings, truncation=True, max_length=limit)["input_ids"] if texts else []
+        vectors = torch.zeros(len(ids), self.model.config.hidden_size)
+        with tqdm(desc="Encoding", total=len(ids), delay=5, disable=None, leave=False) as progress:
+            for rows in _batches(list(map(len, ids))):
+                batch = self.tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
+                states = self.model(**batch).last_hidden_state.float()
+                vectors[rows] = self._pool(states, batch["attention_mask"])
+                progress.update(len(rows))
+        return vectors
+
+    def _pool(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        """From [texts, tokens, size] to [texts, size]."""
+        match self.settings.pooling:
+            case "cls":
+                return states[:, 0]
+            case "lasttoken":
+                return states[torch.arange(len(states)), mask.sum(1) - 1]
+            case "max":
+                return states.masked_fill(mask[..., None] == 0, -math.inf).amax(1)
+            case "weightedmean":
+                weights = mask * mask.cumsum(1)
+            case _:  # the two kinds of mean differ only in the vector's length
+                weights = mask
+        return (states * weights[..., None]).sum(1) / weights.sum(1, keepdim=True)
+
+    def _unit_vectors(self, prefix: str, texts: Sequence[str]) -> torch.Tensor:
+        distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        vectors = self.pooled([prefix + text for text in distinct])
+        vectors = vectors - torch.outer(vectors @ self._shared, self._shared)
+        return torch.nn.functional.normalize(vectors)[[distinct[text] for text in texts]]
+
     @functools.cached_property
     def _shared(self) -> torch.Tensor:
-        ids = range(0, len(self.tokenizer), -(-len(self.tokenizer) // _SAMPLED_TOKENS))
-        means = self._means(self.tokenizer.batch_decode([[one] for one in ids]))
-        return torch.nn.functional.normalize(means.mean(0), dim=0)
+        ids = range(0, len(self.tokenizer), math.ceil(len(self.tokenizer) / _SAMPLED_TOKENS))
+        tokens = self.tokenizer.batch_decode([[one] for one in ids])
+        vectors = self.pooled([self.settings.label_prefix + token for token in tokens])
+        return torch.nn.functional.normalize(vectors.mean(0), dim=0)
 
-    @torch.no_grad()
-    def _means(self, texts: Sequence[str]) -> torch.Tensor:
-        openings = [text[: 16 * _MOST_TOKENS].encode(errors="replace").decode() for text in texts]
-        ids = self.tokenizer(openings, truncation=True, max_length=_MOST_TOKENS)["input_ids"] if texts else []
-        waiting = sorted(range(len(ids)), key=lambda row: len(ids[row]))
-        means = torch.zeros(len(ids), self.model.config.hidden_size)
-        with tqdm(desc="Encoding", total=len(ids), delay=5, disable=None, leave=False) as progress:
-            while waiting:
-                longest = len(ids[waiting[-1]])
-                alike = len(waiting) - bisect.bisect_left(waiting, _ALIKE * longest, key=lambda row: len(ids[row]))
-                size = min(alike, _BATCH_TOKENS // max(longest, 1))
-                rows = waiting[-size:]
-                waiting[-size:] = []
-                batch = self.tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
-                mask = batch["attention_mask"][..., None]
-                means[rows] = (self.model(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)
-                progress.update(len(rows))
-        return means
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """The places of texts of like length, the longest first."""
+    waiting = sorted(range(len(lengths)), key=lengths.__getitem__)
+    while waiting:
+        longest = max(lengths[waiting[-1]], 1)
+        alike = len(waiting) - bisect.bisect_left(waiting, _ALIKE * longest, key=lengths.__getitem__)
+        size = max(min(alike, _BATCH_TOKENS // longest), 1)
+        yield waiting[-size:]
+        del waiting[-size:]

@@ -1,79 +1,120 @@
 """Learning from documents whose subjects are known."""
 
-import logging
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+import copy
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from scipy import sparse
 from tqdm.auto import tqdm
 
-from ..formats.columns import choose_columns, read_document
-from ..modeling.documents import Document, as_document
-from ..modeling.errors import UsageError
-from ..modeling.pipeline import CHUNK_SIZE, KeyphraseGenerationPipeline
+from ..calibration.network import Answered, fit_network
+from ..modeling.documents import Document
+from ..modeling.pipeline import CHUNK_SIZE
 from ..modeling.ranking.confidence import ConfidenceNetwork
-from ..modeling.text.languages import ENGLISH
-from .candidates import heading
-from .encoder import ENGLISH_ENCODER
-from .examples import Examples, count_terms, with_title_twice
-from .ranking import SubjectFinder, fit_ranker
+from ..modeling.ranking.selection import Keyphrase
+from .clues import Reading, heading, whole_text
+from .examples import Examples
+from .finder import SubjectFinder, Weighed
+from .rankers import starting_from
 from .subject import wordings
+from .terms import count_shared_terms, count_terms, with_title_twice
 
-logger = logging.getLogger(__name__)
-Labelled = tuple[Document, list[int]]
-_FEWEST = 10
-_MOST_RANKED = 3000  # documents on which the ranker is fitted; all of them vote
-
-
-def labelled_documents(rows: Iterable[Mapping[str, Any]], finder: SubjectFinder) -> list[Labelled]:
-    """A subject is named by its id, or else by its preferred label."""
-    numbers = {subject.label: number for number, subject in enumerate(finder.subjects)} | finder.numbers
-    labelled = []
-    unknown = Counter[str]()
-    for row in rows:
-        names = read_document(row, choose_columns(list(row), {}), ";")["subjects"] or ()
-        unknown.update(name for name in names if name not in numbers)
-        document = as_document(row)
-        if (subjects := sorted({numbers[name] for name in names if name in numbers})) and heading(document):
-            labelled.append((document, subjects))
-    strangers = ", ".join(repr(name) for name, _ in unknown.most_common(3))
-    if len(labelled) < _FEWEST:
-        hint = f" It lacks the subjects {strangers}." if unknown else ""
-        raise UsageError(
-            f"Fitting needs {_FEWEST} documents with a text and `subjects` of the vocabulary, and there are "
-            f"{len(labelled)}.{hint}"
-        )
-    if unknown:
-        logger.warning("%d subjects of the documents are not in the vocabulary, such as %s.", len(unknown), strangers)
-    return labelled
+Tagger = Callable[[Sequence[Document]], list[list[Keyphrase]]]
+_FOLDS = 10
+_MOST_HELD_OUT = 1000  # documents; all of them vote
+_MOST_TEXTS = 20_000  # of more documents only the titles are encoded, or fitting would take hours
+_HIDDEN_UNITS = 4
+_SHRINKAGE = 60.0  # chosen on halves of the training documents of seven vocabularies
 
 
-def fit(
-    labelled: Sequence[Labelled], finder: SubjectFinder, ranker: ConfidenceNetwork, tagger: KeyphraseGenerationPipeline
-) -> tuple[Examples, ConfidenceNetwork]:
-    """The ranker learns from documents that are each left out of their own votes."""
-    documents = [document for document, _ in labelled]
-    rows: Sequence[int] = range(len(documents))
-    if finder.encoder.name == ENGLISH_ENCODER:  # to which other languages mean nothing
-        rows = [row for row in rows if documents[row].find_language() == ENGLISH] or rows
-    titles = torch.zeros(len(documents), finder.vectors.shape[1])
-    titles[list(rows)] = finder.encoder([heading(documents[row]) for row in rows])
-    places = np.array([(row, subject) for row, (_, subjects) in enumerate(labelled) for subject in subjects]).T
-    assigned = sparse.csr_array((np.ones(places.shape[1], "f"), places), shape=(len(labelled), len(finder.subjects)))
-    label_terms = count_terms(next(wordings(subject.label)) for subject in finder.subjects)
-    examples = Examples(count_terms(map(with_title_twice, documents)), titles, assigned, label_terms)
+class Labelled(NamedTuple):
+    """A training document, with its language, and the numbers of its subjects."""
 
-    rows = rows[:: -(-len(rows) // _MOST_RANKED)]
-    columns = []
-    answers = []
-    for start in tqdm(range(0, len(rows), CHUNK_SIZE), "Fitting", unit_scale=CHUNK_SIZE, disable=None, leave=False):
-        chunk = [documents[row] for row in rows[start : start + CHUNK_SIZE]]
-        phrases = tagger.clues_for_subjects(chunk, tagger.settings())
-        for row, clues in zip(rows[start:], finder.clues(chunk, phrases), strict=False):
-            candidates = finder.with_examples(documents[row], clues, ranker, examples, own=row)
-            columns.append(candidates.columns)
-            answers.append(np.isin(candidates.subjects, labelled[row][1]))
-    return examples, fit_ranker(columns, answers)
+    document: Document
+    subjects: list[int]
+
+
+class HeldOut(NamedTuple):
+    """A training document as a new one would be weighed: by examples among which it is not."""
+
+    row: int
+    weighed: Weighed
+
+
+def fit(finder: SubjectFinder, labelled: Sequence[Labelled], tagger: Tagger) -> SubjectFinder:
+    """A finder that has learned from the documents.
+
+    Args:
+        finder: one that is not fitted.
+        tagger: gives documents' keyphrases.
+    """
+    fitted = copy.copy(finder)
+    readable = [row for row, one in enumerate(labelled) if finder.encoder.reads(one.document.language)]
+    rows = np.random.default_rng(0).permutation(readable)[:_MOST_HELD_OUT].tolist()
+    readings = dict(zip(rows, _read(fitted, [labelled[row].document for row in rows], tagger), strict=True))
+    fitted.examples = make_examples(fitted, labelled, readings)
+    held_out = list(hold_out(fitted, fitted.examples, readings))
+    fitted.rankers = finder.rankers._replace(correction=fit_correction(held_out, labelled))
+    return fitted
+
+
+def make_examples(finder: SubjectFinder, labelled: Sequence[Labelled], readings: dict[int, Reading]) -> Examples:
+    """The documents as they are kept. `readings` are those that have been encoded already, by row."""
+    documents = [one.document for one in labelled]
+    rows = [row for row, one in enumerate(labelled) for _ in one.subjects]
+    columns = [subject for one in labelled for subject in one.subjects]
+    shape = (len(labelled), len(finder.subjects))
+    return Examples(
+        counts=count_shared_terms(map(with_title_twice, documents)),
+        vectors=_vectors(finder, documents, readings),
+        assigned=sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape),
+        label_terms=count_terms(next(wordings(subject.label)) for subject in finder.subjects),
+    )
+
+
+def hold_out(finder: SubjectFinder, examples: Examples, readings: dict[int, Reading]) -> Iterator[HeldOut]:
+    """Weighs the training documents of `readings`, a tenth of all documents at a time, each time by the others."""
+    rows = list(readings)
+    size = math.ceil(len(examples) / _FOLDS)
+    with tqdm(desc="Fitting", total=len(rows), disable=None, leave=False) as progress:
+        for start in range(0, len(rows), size):
+            fold = rows[start : start + size]
+            others = examples.only(np.setdiff1d(np.arange(len(examples)), fold))
+            for row, clues in zip(fold, finder.clues(readings[row] for row in fold), strict=True):
+                yield HeldOut(row, finder.by_examples(clues, others))
+                progress.update()
+
+
+def fit_correction(held_out: Sequence[HeldOut], labelled: Sequence[Labelled]) -> ConfidenceNetwork:
+    """Its weights are drawn towards zero, so that a few documents change the shipped ranker's chances little."""
+    parts = []
+    for row, weighed in held_out:
+        columns = starting_from(weighed.chances, weighed.columns)
+        parts.append(Answered(columns, np.isin(weighed.subjects, labelled[row].subjects)))
+    columns, answers = Answered.join(parts)
+    network = fit_network(columns, answers, _HIDDEN_UNITS, _SHRINKAGE)
+    return ConfidenceNetwork.from_json(network.to_json())  # rounded as it is saved
+
+
+def _read(finder: SubjectFinder, documents: Sequence[Document], tagger: Tagger) -> Iterator[Reading]:
+    for start in tqdm(
+        range(0, len(documents), CHUNK_SIZE), "Reading", unit_scale=CHUNK_SIZE, disable=None, leave=False
+    ):
+        chunk = documents[start : start + CHUNK_SIZE]
+        yield from finder.read(chunk, tagger(chunk))
+
+
+def _vectors(finder: SubjectFinder, documents: Sequence[Document], readings: dict[int, Reading]) -> torch.Tensor:
+    """[documents, size]: the mean of each one's title and text, and zeros if the encoder cannot read its language."""
+    encoder = finder.encoder
+    vectors = torch.zeros(len(documents), finder.meanings.labels.shape[1])
+    unread = [row for row, one in enumerate(documents) if row not in readings and encoder.reads(one.language)]
+    vectors[unread] = encoder.texts([heading(documents[row]) for row in unread])
+    vectors[list(readings)] = torch.stack([reading.heading_vector for reading in readings.values()])
+    if len(documents) <= _MOST_TEXTS:
+        vectors[unread] += encoder.texts([whole_text(documents[row]) for row in unread])
+        vectors[list(readings)] += torch.stack([reading.text_vector for reading in readings.values()])
+    return torch.nn.functional.normalize(vectors)

@@ -1,58 +1,151 @@
-"""SKOS, in Turtle, N-Triples or RDF/XML."""
+"""SKOS, in Turtle, N-Triples, RDF/XML or JSON-LD."""
 
-from collections.abc import Iterator
+import json
 from typing import Any
 
 import regex
 
 from ..formats.file import File
 from ..modeling.errors import UsageError
-from .subject import Subject
+from .label_language import choose_language, tag_language
+from .subject import Listing, Subject
 
-_BY_SUFFIX = {".ttl": "turtle", ".nt": "turtle", ".n3": "turtle", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}
+_BY_SUFFIX = {
+    ".ttl": "turtle",
+    ".nt": "turtle",
+    ".n3": "turtle",
+    ".rdf": "xml",
+    ".xml": "xml",
+    ".owl": "xml",
+    ".jsonld": "json-ld",
+}
+_SYNTAX_NAMES = {"turtle": "Turtle", "xml": "RDF/XML", "json-ld": "JSON-LD"}
+_SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
+_ISO_THES = "http://purl.org/iso25964/skos-thes#"
+RDF_SUFFIXES = tuple(_BY_SUFFIX)
 
 
-def rdf_format(file: File) -> str | None:
+def rdf_syntax(file: File) -> str | None:
+    """The file's syntax as rdflib names it, if it is RDF."""
     sample = file.sample()
     if regex.match(r"\s*<(?:\?xml|!DOCTYPE|rdf:RDF)", sample):
         return "xml"
-    return "turtle" if regex.search(r"(?mi)^\s*@?prefix\s+\w*:\s*<", sample) else _BY_SUFFIX.get(file.suffix)
+    if regex.match(r"\s*[\[{]", sample) and regex.search(r'"@(?:context|graph|id)"\s*:', sample):
+        return "json-ld"
+    if regex.search(r"(?mi)^\s*@?prefix\s+\w*:\s*<", sample):
+        return "turtle"
+    return _BY_SUFFIX.get(file.suffix)
 
 
-def read_skos(file: File, syntax: str, language: str) -> Iterator[Subject]:
-    """The concepts that are not deprecated. A label without a language counts in every language."""
-    from rdflib import OWL, RDF, SKOS, Graph, Namespace
+def read_skos(file: File, syntax: str, language: str | None) -> Listing:
+    """The concepts that are not deprecated. A label without a language counts in every language.
 
-    extension = Namespace("http://www.w3.org/2008/05/skos-xl#")
-    with file.parsing("Turtle" if syntax == "turtle" else "RDF/XML"):
-        if syntax == "turtle":
-            with file.open_text() as text:
-                graph = Graph().parse(data=text.read(), format=syntax, publicID="file:///")
-        else:
-            graph = Graph().parse(data=file.read_bytes(), format=syntax, publicID="file:///")
-    languages: set[str] = set()
-
-    def labels(concept: Any, *kinds: str) -> list[str]:
-        paths = [path for kind in kinds for path in (SKOS[kind], extension[kind] / extension.literalForm)]
-        found: list[Any] = [label for path in paths for label in graph.objects(concept, path)]
-        tagged = [((getattr(one, "language", None) or "").lower(), " ".join(one.split())) for one in found]
-        languages.update(tag for tag, _ in tagged)
-        tagged.sort(key=lambda pair: (not pair[0], pair))
-        return list(dict.fromkeys(text for tag, text in tagged if tag.partition("-")[0] in (language, "")))
-
-    groups = {one for kind in (SKOS.ConceptScheme, SKOS.Collection) for one in graph.subjects(RDF.type, kind)}
-    concepts = {*graph.subjects(RDF.type, SKOS.Concept), *graph.subjects(SKOS.prefLabel)} - groups
-    subjects = []
-    for concept in sorted(concepts, key=str):
-        if str(graph.value(concept, OWL.deprecated)).lower() not in ("true", "1"):
-            preferred, *others = labels(concept, "prefLabel") or [""]
-            broader = sorted(map(str, {*graph.objects(concept, SKOS.broader), *graph.subjects(SKOS.narrower, concept)}))
-            synonyms = *others, *labels(concept, "altLabel", "hiddenLabel")
-            subjects.append(Subject(str(concept), preferred, synonyms, tuple(broader)))
-    if not subjects:
+    Args:
+        syntax: from `rdf_syntax`.
+        language: of the labels to read, if the user has named one.
+    """
+    thesaurus = _Thesaurus(_parse(file, syntax))
+    concepts = thesaurus.concepts()
+    if not concepts:
         raise UsageError(f"{file.name} is RDF, but has no SKOS concept.")
-    if languages and not any(subject.label for subject in subjects):
-        raise UsageError(
-            f"{file.name} has labels in {', '.join(sorted(languages))}, not in the `language` {language!r}."
-        )
-    yield from subjects
+    offered = [_language_of(label) for concept in concepts for label in thesaurus.preferred_labels(concept)]
+    language = choose_language(language, offered, file.name)
+    return Listing([thesaurus.subject(concept, language) for concept in concepts], language)
+
+
+def _parse(file: File, syntax: str) -> Any:
+    try:
+        from rdflib import Graph
+    except ImportError as error:
+        raise UsageError(f'{file.name} is SKOS, which needs rdflib: pip install "kp_transformers[subjects]"') from error
+
+    with file.parsing(_SYNTAX_NAMES[syntax]):
+        if syntax == "xml":  # which names its own encoding
+            return Graph().parse(data=file.read_bytes(), format=syntax, publicID="file:///")
+        with file.open_text() as text:
+            data = text.read()
+        if syntax == "json-ld":
+            json.loads(data, object_hook=lambda node: _refuse_outside_context(node, file))
+        return Graph().parse(data=data, format=syntax, publicID="file:///")
+
+
+def _refuse_outside_context(node: dict[str, Any], file: File) -> dict[str, Any]:
+    """rdflib would fetch it, from any address or path that the file names."""
+    waiting = [node.get("@context"), node.get("@import")]
+    while waiting:
+        context = waiting.pop()
+        if isinstance(context, list):
+            waiting += context
+        elif isinstance(context, str):
+            raise UsageError(
+                f"{file.name} takes its `@context` from {context}, which is not fetched. Put the context into the "
+                "file, or use the vocabulary's Turtle."
+            )
+    return node
+
+
+def _language_of(literal: Any) -> str | None:
+    tag = getattr(literal, "language", None)
+    return tag_language(tag) if tag else None
+
+
+class _Thesaurus:
+    """The SKOS in an rdflib graph."""
+
+    def __init__(self, graph: Any) -> None:
+        from rdflib import OWL, RDF, RDFS, SKOS, Namespace
+
+        self._graph = graph
+        self._owl = OWL
+        self._rdf = RDF
+        self._rdfs = RDFS
+        self._skos = SKOS
+        self._extension = Namespace(_SKOS_XL)
+        self._iso = Namespace(_ISO_THES)
+
+    def concepts(self) -> list[Any]:
+        """Whatever is called a concept or has a preferred label, but for schemes and groups of concepts."""
+        skos = self._skos
+        groups = [skos.ConceptScheme, skos.Collection, skos.OrderedCollection]
+        groups += [self._iso.ConceptGroup, self._iso.ThesaurusArray]
+        found = self._instances(skos.Concept) | set(self._graph.subjects(skos.prefLabel))
+        found = found.difference(*map(self._instances, groups))
+        return sorted((concept for concept in found if not self._is_deprecated(concept)), key=str)
+
+    def preferred_labels(self, concept: Any) -> list[Any]:
+        """In all languages. Some vocabularies have only the label that any resource may have."""
+        return self._labels(concept, "prefLabel") or list(self._graph.objects(concept, self._rdfs.label))
+
+    def subject(self, concept: Any, language: str | None) -> Subject:
+        """The concept with its labels in one language."""
+        graph = self._graph
+        skos = self._skos
+        preferred, *others = _in_language(self.preferred_labels(concept), language) or [""]
+        synonyms = _in_language(self._labels(concept, "altLabel") + self._labels(concept, "hiddenLabel"), language)
+        broader = {*graph.objects(concept, skos.broader), *graph.subjects(skos.narrower, concept)}
+        notes = self._notes(concept, skos.definition, language) + self._notes(concept, skos.scopeNote, language)
+        return Subject(str(concept), preferred, (*others, *synonyms), tuple(sorted(map(str, broader))), " ".join(notes))
+
+    def _instances(self, kind: Any) -> set[Any]:
+        """Also those of the vocabulary's own subclasses."""
+        kinds = self._graph.transitive_subjects(self._rdfs.subClassOf, kind)
+        return {one for own in kinds for one in self._graph.subjects(self._rdf.type, own)}
+
+    def _is_deprecated(self, concept: Any) -> bool:
+        return str(self._graph.value(concept, self._owl.deprecated)).lower() in ("true", "1")
+
+    def _labels(self, concept: Any, kind: str) -> list[Any]:
+        as_resource = self._extension[kind] / self._extension.literalForm
+        return [*self._graph.objects(concept, self._skos[kind]), *self._graph.objects(concept, as_resource)]
+
+    def _notes(self, concept: Any, kind: Any, language: str | None) -> list[str]:
+        """A note is a text, or a resource whose value is one."""
+        notes = [*self._graph.objects(concept, kind), *self._graph.objects(concept, kind / self._rdf.value)]
+        return _in_language([note for note in notes if hasattr(note, "language")], language)
+
+
+def _in_language(literals: list[Any], language: str | None) -> list[str]:
+    """The distinct texts in the language, and then those that name no language."""
+    own = [one for one in literals if _language_of(one) in (language, None)]
+    own.sort(key=lambda one: (_language_of(one) is None, getattr(one, "language", None) or "", str(one)))
+    return list(dict.fromkeys(" ".join(one.split()) for one in own))

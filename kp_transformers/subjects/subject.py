@@ -5,22 +5,35 @@ from typing import NamedTuple
 
 import regex
 
-_QUALIFIER = regex.compile(r"\s+(?:\([^()]*\)|<[^<>]*>|\[[^\[\]]*\])$")
+_QUALIFIER = regex.compile(r"\s+(?|\(([^()]*)\)|<([^<>]*)>|\[([^\[\]]*)\])$")
 
 
 class Subject(NamedTuple):
+    """One entry of a vocabulary."""
+
     id: str
     label: str
     synonyms: tuple[str, ...] = ()
     broader: tuple[str, ...] = ()  # ids
+    description: str = ""
 
 
-def is_qualified(label: str) -> bool:
-    return bool(_QUALIFIER.search(label))
+class Listing(NamedTuple):
+    """The subjects in a file, and the language of their labels, if the file or the user names it."""
+
+    subjects: list[Subject]
+    language: str | None
+
+
+def qualifier(label: str) -> str:
+    """What tells a label from its homonyms: "Geography" for "Bank (Geography)", and nothing for "Bank"."""
+    found = _QUALIFIER.search(label) if label.endswith((")", ">", "]")) else None
+    return found[1] if found else ""
 
 
 def wordings(label: str) -> Iterator[str]:
-    """ "Bank (Geography)" is written "bank", and "Diabetes Mellitus, Type 2" also "type 2 diabetes mellitus"."""
-    yield (bare := _QUALIFIER.sub("", label))
+    """The label as a text has it: "Bank (Geography)" as "Bank", and "Diabetes, Type 2" also as "Type 2 Diabetes"."""
+    bare = _QUALIFIER.sub("", label)
+    yield bare
     if ", " in bare:
         yield " ".join(reversed(bare.split(", ")))

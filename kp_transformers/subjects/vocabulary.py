@@ -1,15 +1,14 @@
 """`load_vocabulary`, and the vocabulary that it gives."""
 
+import functools
 import hashlib
 import os
 import tempfile
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import regex
-import torch
 from huggingface_hub import snapshot_download
 
 from ..formats.file import File
@@ -18,26 +17,29 @@ from ..hub.push import uploading
 from ..loading import Name
 from ..modeling.documents import Document, from_pandas
 from ..modeling.errors import UsageError, UsageTypeError
-from ..modeling.ranking.confidence import ConfidenceNetwork
 from ..modeling.ranking.selection import Keyphrase
 from ..modeling.settings import DecodingSettings
 from ..modeling.text.languages import ENGLISH
-from ..modeling.text.multilingual import fingerprint
 from ..routing import load_pipeline
 from . import storage
 from .choosing import Assigned, choose
 from .encoder import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Encoder
-from .examples import Examples
-from .fitting import fit, labelled_documents
-from .matching import LabelIndex, Matcher
-from .ranking import SubjectFinder, shipped_ranker
+from .finder import SubjectFinder
+from .fitting import Labelled, fit
+from .label_language import detect_label_language
+from .matching import Matcher
+from .meanings import Meanings
+from .rankers import shipped_rankers
 from .reading import given_subjects, read_subjects
-from .subject import Subject
+from .saving import FOREIGN, MAIN, describe_finders, load_finders, save_finders
+from .skos import RDF_SUFFIXES
+from .subject import Listing
+from .training_documents import FEWEST_DOCUMENTS, labelled_documents, training_rows
 
-_PROBES = 500  # labels whose keys show that a saved index still holds
+_DIGESTED_VECTORS = 100
 _CARD = """---
 library_name: kp_transformers
-language: {language}
+language: '{language}'
 tags: [kp_transformers, subject-indexing]
 ---
 
@@ -53,15 +55,22 @@ pipeline("keyphrase-generation")("A text.", vocabulary=kp_transformers.load_voca
 
 
 class Vocabulary:
-    """Subjects to tag with. `subjects` lists them, each with `id`, `label`, `synonyms` and `broader`."""
+    """Subjects to tag with, as `load_vocabulary` gives them.
 
-    def __init__(self, finder: SubjectFinder, ranker: ConfidenceNetwork) -> None:
+    Attributes:
+        subjects: each with `id`, `label`, `synonyms`, `broader` and `description`.
+        language: of the labels.
+
+    Args:
+        finder: for every document that its encoder can read.
+        foreign: for the others. It is made when the first of them comes, unless it has been fitted.
+    """
+
+    def __init__(self, finder: SubjectFinder, foreign: SubjectFinder | None = None) -> None:
         self.finder = finder
-        self.ranker = ranker
         self.subjects = finder.subjects
         self.language = finder.matcher.language
-        self.fitted: tuple[Examples, ConfidenceNetwork] | None = None
-        self._has_warned = False
+        self._foreign = foreign
 
     def __len__(self) -> int:
         return len(self.subjects)
@@ -72,85 +81,104 @@ class Vocabulary:
     def assign(
         self, documents: Sequence[Document], keyphrases: Sequence[list[Keyphrase]], settings: DecodingSettings
     ) -> list[list[Assigned]]:
-        """The pipeline calls this, with the keyphrases by whose meaning subjects are also found."""
+        """Each document's subjects. The pipeline calls this.
+
+        Args:
+            documents: each with its `language`.
+            keyphrases: each document's own, by whose meaning subjects are also found.
+            settings: of the call. Where they have no `min_confidence`, the usual one for subjects holds.
+        """
         if settings.candidates is not None:
             raise UsageError("`candidates` and `vocabulary` both say what may be returned. Give one of them.")
-        self._check_language(documents, settings)
-        results = []
-        for document, clues in zip(documents, self.finder.clues(documents, keyphrases), strict=True):
-            if self.fitted:
-                examples, ranker = self.fitted
-                candidates = self.finder.with_examples(document, clues, self.ranker, examples)
-            else:
-                ranker = self.ranker
-                candidates = self.finder.candidates(clues)
-            results.append(choose(document, candidates, ranker(candidates.columns), self.finder, settings))
-        return results
+        places: dict[SubjectFinder, list[int]] = {}
+        for place, document in enumerate(documents):
+            places.setdefault(self._finder_for(document), []).append(place)
+        found = {}
+        for finder, own in places.items():
+            readings = finder.read([documents[place] for place in own], [keyphrases[place] for place in own])
+            for place, clues in zip(own, finder.clues(readings), strict=True):
+                found[place] = choose(clues, finder, settings)
+        return [found[place] for place in range(len(documents))]
 
     def fit(self, documents: Any, model: Name | None = None, **reading: Any) -> Self:
         """Learn from documents with `subjects`, in place of any earlier ones.
 
         Args:
-            documents: dicts, or anything that `load_documents` takes.
-            reading: arguments of `load_documents`, for anything but dicts.
+            documents: dicts, Annif's training TSV, or anything that `load_documents` takes.
             model: the checkpoint that will tag, if it is not the default.
+            reading: arguments of `load_documents`, for anything but dicts.
         """
-        items = (
-            documents if isinstance(documents, str | os.PathLike) or hasattr(documents, "shape") else list(documents)
-        )
-        if not (isinstance(items, list) and all(isinstance(item, Mapping) for item in items)):
-            from ..corpus.documents import load_documents  # `datasets` takes seconds to import
+        labelled = labelled_documents(training_rows(documents, **reading), self.finder)
+        pipeline = load_pipeline(model)
+        settings = pipeline.settings()
+        labelled = [
+            Labelled(document._replace(language=pipeline.language_of(document, settings)), subjects)
+            for document, subjects in labelled
+        ]
+        tagger = functools.partial(pipeline.clues_for_subjects, settings=settings)
 
-            items = load_documents(items, **reading)
-        self.fitted = fit(labelled_documents(items, self.finder), self.finder, self.ranker, load_pipeline(model))
+        readable = sum(self.finder.encoder.reads(one.document.language) for one in labelled)
+        finder = self.finder.unfitted(shipped_rankers())
+        if readable >= FEWEST_DOCUMENTS:
+            finder = fit(finder, labelled, tagger)
+        foreign = None
+        if readable < FEWEST_DOCUMENTS or len(labelled) - readable >= FEWEST_DOCUMENTS:
+            foreign = fit(self._foreign_finder().unfitted(shipped_rankers()), labelled, tagger)
+        self.finder = finder
+        self._foreign = foreign
         return self
 
     def save(self, folder: Name) -> None:
-        """`load_vocabulary(folder)` then encodes and fits nothing again."""
-        folder = Path(folder)
-        finder = self.finder
-        encoder = self.finder.encoder
-        folder.mkdir(parents=True, exist_ok=True)
-        is_local = os.path.isdir(encoder.name)
-        if is_local and Path(encoder.name).resolve() != (folder / storage.ENCODER_FOLDER).resolve():
-            encoder.model.save_pretrained(folder / storage.ENCODER_FOLDER)
-            encoder.tokenizer.save_pretrained(folder / storage.ENCODER_FOLDER)
-        facts = self._facts() | {"encoder": None if is_local else encoder.name}
-        facts["keys"] = _fingerprint(finder.matcher, self.subjects)
-        arrays = {"index": finder.index._asdict(), "labels": {"vectors": finder.vectors.half().numpy()}}
-        storage.write(folder, facts, arrays | ({"examples": self.fitted[0].to_arrays()} if self.fitted else {}))
+        """Writes it into the `folder`, from which `load_vocabulary` encodes and fits nothing again."""
+        save_finders(Path(folder), self._lasting_finders)
 
     def push_to_hub(self, repo_id: str, private: bool | None = None) -> str:
-        """Returns the URL. A card that the repository already has stays.
+        """Uploads it, and returns the URL. A card that the repository already has stays.
 
-        A new repository is private unless `private` is False. If it is True, a public one is refused.
+        Args:
+            repo_id: such as "your-name/subjects".
+            private: a new repository is private unless this is False. If it is True, a public one is refused.
         """
         with tempfile.TemporaryDirectory() as folder, uploading(repo_id, private) as (api, url):
             self.save(folder)
             if not api.file_exists(url.repo_id, "README.md"):
-                sizes = {"subjects": len(self), "documents": self._documents}
-                Path(folder, "README.md").write_text(_CARD.format(language=self.language, name=url.repo_id, **sizes))
+                card = _CARD.format(
+                    language=self.language, name=url.repo_id, subjects=len(self), documents=self._documents
+                )
+                Path(folder, "README.md").write_text(card)
             api.upload_folder(repo_id=url.repo_id, folder_path=folder, commit_message="Upload vocabulary")
         return str(url)
 
     def digest(self) -> str:
-        """Changes whenever its results might."""
-        return hashlib.sha256(ascii(self._facts()).encode() + self.finder.vectors[:100].numpy().tobytes()).hexdigest()
+        """A hash that changes whenever its results might."""
+        facts = ascii(describe_finders(self._lasting_finders)).encode()
+        return hashlib.sha256(facts + self.finder.meanings.labels[:_DIGESTED_VECTORS].numpy().tobytes()).hexdigest()
 
-    def _facts(self) -> dict[str, Any]:
-        rankers = [self.ranker.to_json(), *([self.fitted[1].to_json()] if self.fitted else [])]
-        return {"language": self.language, "subjects": self.subjects, "rankers": rankers}
+    @property
+    def _lasting_finders(self) -> dict[str, SubjectFinder]:
+        """A foreign one that is not fitted can be made again."""
+        if self._foreign is None or self._foreign.examples is None:
+            return {MAIN: self.finder}
+        return {MAIN: self.finder, FOREIGN: self._foreign}
 
     @property
     def _documents(self) -> int:
-        return self.fitted[0].counts.shape[0] if self.fitted else 0
+        return max(len(finder.examples or ()) for finder in self._lasting_finders.values())
 
-    def _check_language(self, documents: Sequence[Document], settings: DecodingSettings) -> None:
-        if self.finder.encoder.name == ENGLISH_ENCODER and not self._has_warned:
-            self._has_warned = any((settings.language or one.find_language()) != ENGLISH for one in documents)
-            if self._has_warned:
-                advice = f"Load the vocabulary with the encoder {MULTILINGUAL_ENCODER}."
-                warnings.warn(f"A document is not in English, which alone the encoder reads. {advice}", stacklevel=2)
+    def _finder_for(self, document: Document) -> SubjectFinder:
+        # After a fit on other languages alone, English texts too are best served by what was learned.
+        only_foreign_is_fitted = self.finder.examples is None and FOREIGN in self._lasting_finders
+        if only_foreign_is_fitted or not self.finder.encoder.reads(document.language):
+            return self._foreign_finder()
+        return self.finder
+
+    def _foreign_finder(self) -> SubjectFinder:
+        if self._foreign is None:
+            encoder = Encoder(MULTILINGUAL_ENCODER)
+            meanings = Meanings.encode(self.subjects, encoder)
+            main = self.finder
+            self._foreign = SubjectFinder(self.subjects, main.matcher, main.index, encoder, meanings, shipped_rankers())
+        return self._foreign
 
 
 def load_vocabulary(
@@ -159,64 +187,39 @@ def load_vocabulary(
     """A vocabulary for the pipeline's `vocabulary` argument.
 
     Args:
-        source: a file of SKOS, Annif's TSV, a table with `label` or a list of labels; a list of labels or of such
-            rows; or a saved vocabulary's folder or Hub id.
-        language: of the labels, as an ISO 639-1 code. It is English unless given.
-        encoder: a sentence encoder's Hub id or folder. By default all-MiniLM-L6-v2 for English labels, and else
-            paraphrase-multilingual-MiniLM-L12-v2, with which a text also finds labels of another language.
+        source: a list of labels, or of dicts with `label` and perhaps `id`, `synonyms` and `description`; a file with
+            such a list or table, with SKOS or with Annif's TSV; or a saved vocabulary's folder or Hub id.
+        language: of the labels, as an ISO 639-1 code. By default it is the one that they are in, or English among
+            several.
+        encoder: a sentence encoder's Hub id or folder. By default all-MiniLM-L6-v2 reads English texts for English
+            labels, and paraphrase-multilingual-MiniLM-L12-v2 all others.
+        encoding: of a text file.
     """
-    code = DecodingSettings().update(language=language).language
+    language = DecodingSettings().update(language=language).language
     if not isinstance(source, str | os.PathLike):
         if isinstance(source, Mapping) or not isinstance(source, Iterable):
             raise UsageTypeError(f"A vocabulary is a file, a folder or a list, not a {type(source).__name__}.")
-        subjects = given_subjects(from_pandas(source))
-    elif Path(source).is_file() and Path(source).name != storage.FILE:
-        subjects = read_subjects(Path(source), code or ENGLISH, encoding)
-    else:
-        return _load_saved(_saved_folder(source), code, encoder)
-    usual = ENGLISH_ENCODER if code in (None, ENGLISH) else MULTILINGUAL_ENCODER
-    return new_vocabulary(subjects, code or ENGLISH, Encoder(str(encoder or usual)), shipped_ranker())
+        return _new_vocabulary(Listing(given_subjects(from_pandas(source)), language), encoder)
+    if Path(source).is_file() and Path(source).name != storage.FILE:
+        return _new_vocabulary(read_subjects(Path(source), language, encoding), encoder)
+    finders = load_finders(_saved_folder(source), language, None if encoder is None else str(encoder))
+    return Vocabulary(finders[MAIN], finders.get(FOREIGN))
 
 
-def new_vocabulary(subjects: list[Subject], language: str, encoder: Encoder, ranker: ConfidenceNetwork) -> Vocabulary:
-    matcher = Matcher(language)
-    vectors = encoder.labels([subject.label for subject in subjects])
-    return Vocabulary(SubjectFinder(subjects, matcher, matcher.index(subjects), encoder, vectors), ranker)
+def _new_vocabulary(listing: Listing, encoder_name: Name | None) -> Vocabulary:
+    subjects = listing.subjects
+    matcher = Matcher(listing.language or detect_label_language(subjects))
+    usual_name = ENGLISH_ENCODER if matcher.language == ENGLISH else MULTILINGUAL_ENCODER
+    encoder = Encoder(str(encoder_name or usual_name))
+    meanings = Meanings.encode(subjects, encoder)
+    return Vocabulary(SubjectFinder(subjects, matcher, matcher.index(subjects), encoder, meanings, shipped_rankers()))
 
 
 def _saved_folder(source: Name) -> Path:
     path = Path(source)
     if path.exists():
         return path if path.is_dir() else path.parent
-    is_file = File(path).suffix in (*KNOWN_SUFFIXES, ".ttl", ".rdf", ".nt") or path.parent.exists()
+    is_file = File(path).suffix in (*KNOWN_SUFFIXES, *RDF_SUFFIXES) or path.parent.exists()
     if is_file or not regex.fullmatch(r"\w[\w.-]*/[\w.-]+", str(source)):
         raise FileNotFoundError(f"The vocabulary {source} does not exist.")
     return Path(snapshot_download(str(source), allow_patterns=[storage.FILE, f"{storage.ENCODER_FOLDER}/*"]))
-
-
-def _load_saved(folder: Path, language: str | None, encoder: Name | None) -> Vocabulary:
-    """An `encoder` may only be a copy of the one that it was saved with."""
-    facts, arrays = storage.read(folder)
-    if language not in (None, facts["language"]):
-        raise UsageError(
-            f"{folder} was saved with labels in {facts['language']!r}, not in the `language` {language!r}."
-        )
-    subjects = [Subject(name, label, tuple(synonyms), tuple(up)) for name, label, synonyms, up in facts["subjects"]]
-    matcher = Matcher(facts["language"])
-    vectors = torch.from_numpy(arrays["labels"]["vectors"])
-    loaded = Encoder(str(encoder or facts["encoder"] or folder / storage.ENCODER_FOLDER))
-    first = loaded([subjects[0].label])[0]
-    if first.shape != vectors[0].shape or first.dist(vectors[0].float()) > 0.1:
-        raise UsageError(f"{folder} was encoded by another `encoder` than {loaded.name} is now. Make it anew.")
-    holds = facts["keys"] == _fingerprint(matcher, subjects)
-    index = LabelIndex(**arrays["index"]) if holds else matcher.index(subjects)
-    ranker, *fitted = map(ConfidenceNetwork.from_json, facts["rankers"])
-    vocabulary = Vocabulary(SubjectFinder(subjects, matcher, index, loaded, vectors), ranker)
-    if fitted:
-        vocabulary.fitted = Examples.from_arrays(arrays["examples"]), fitted[0]
-    return vocabulary
-
-
-def _fingerprint(matcher: Matcher, subjects: Sequence[Subject]) -> int:
-    labels = [subject.label for subject in subjects[:: -(-len(subjects) // _PROBES)]]
-    return fingerprint(matcher.analyzer.phrase_key, [matcher.analyzer.name, *labels])
