@@ -169,10 +169,11 @@ class Teacher:
         for start in range(0, len(cases), _GROUP):
             group = cases[start : start + _GROUP]
             strangers = self._sample(off_topic, 3)
-            size = min(int(np.exp(self._random.uniform(*np.log(_PART_SIZES)))), np.count_nonzero(self._uses))
+            size = min(int(np.exp(self._random.uniform(*np.log(_PART_SIZES)))), int(np.count_nonzero(self._uses)))
             commonest = [max(case.subjects, key=self._uses.__getitem__) for case in group]
             drawn = self._random.choice(len(self._uses), size, replace=False, p=self._uses / self._uses.sum())
-            kept = np.sort(list(dict.fromkeys([*commonest[: _GROUP * 2 // 3], *drawn]))[:size])
+            wanted = list(dict.fromkeys([*commonest[: _GROUP * 2 // 3], *drawn]))
+            kept = np.array(sorted(wanted[:size]))
             subjects = self._with_traps(kept, group + strangers)
             finder = self._sources.finder(subjects, self._rankers, encoder)
             yield from _lessons(kind, finder, self._within(kept, group))

@@ -83,7 +83,7 @@ def evaluate(sources: Sources, name: str, rankers: Rankers, most_examples: int, 
 
     unfitted = sources.whole_finder(name, rankers)
     fitted = fit(unfitted, training, functools.partial(sources.keyphrases, name))
-    figures = {}
+    figures: dict[str, float] = {}
     for stage, finder in {"without `fit`": unfitted, "after `fit`": fitted}.items():
         measured = measure(finder, test, rank(finder, readings), off)
         figures |= {f"{stage}: {figure}": value for figure, value in measured.items()}

@@ -45,7 +45,7 @@ def read_table(file: File, language: str | None) -> Listing:
         if not header:
             return Listing(list(_without_header(file)), language)
         if len(header) == 1:  # in which a comma divides nothing
-            rows = [{header[0]: label} for label in read_lines("vocabulary", file, _ADVICE)[1:] if label]
+            rows = [{header[0]: label} for label in _below(header[0], file)]
         else:
             rows = _rows(file, _label_columns(header).popitem()[1])
     columns = _label_columns(header)
@@ -68,7 +68,7 @@ def read_rows(items: Iterable[object]) -> Iterator[Subject]:
 
 
 def _header(file: File) -> list[str]:
-    """Of a delimited file, or nothing. Below the first line a header has several cells, so "Label" may be a label."""
+    """Of a delimited file, or nothing. A table may have a title above its header, and a plain list may not."""
     lines = [line for line in file.sample().splitlines() if line.strip(" \t,;")][:_HEADER_LINES]
     for place, line in enumerate(lines):
         cells = [cell.strip('" ') for cell in regex.split(r"[\t,;]", line)]
@@ -76,7 +76,8 @@ def _header(file: File) -> list[str]:
         if _first_column((*_IDS, *_SYNONYMS, *_DESCRIPTIONS), cells):
             is_header = True
         elif len(cells) == 1:
-            is_header = place == 0 and _names_a_column(cells[0], file)
+            is_below_title = file.suffix in _DELIMITED and cells[0].lower() in ("label", "category")
+            is_header = _names_a_column(cells[0], file) if place == 0 else is_below_title
         else:
             is_header = place == 0 and bool(_first_column(_LABELS, cells) or any(map(_LABEL_IN_LANGUAGE.match, cells)))
         if is_header and _label_columns(cells):
@@ -93,6 +94,15 @@ def _names_a_column(cell: str, file: File) -> bool:
     if is_header and (name != cell or file.suffix not in _DELIMITED):
         logger.warning("In %s, %r is taken for the header. If it is a subject, put `label` above it.", file.name, cell)
     return is_header
+
+
+def _below(header: str, file: File) -> list[str]:
+    """The labels in a single column."""
+    lines = list(filter(None, read_lines("vocabulary", file, _ADVICE)))
+    place = next(place for place, line in enumerate(lines) if line.strip('" \t,;') == header)
+    if place:
+        logger.warning("In %s, %d lines above the header %r are left out.", file.name, place, header)
+    return lines[place + 1 :]
 
 
 def _label_columns(header: Sequence[str]) -> dict[str | None, str]:

@@ -134,11 +134,12 @@ def test_the_header_of_one_column_is_no_subject(tmp_path, name, header):
     ("name", "text", "first"),
     [
         ("a.csv", "Law\nArt\n", "Law"),
+        ("a.csv", "Our shelves\n\nCategory\nLaw\nArt\n", "Law"),
         ("a.txt", "Domain name\nArt\n", "Domain name"),
         ("a.tsv", "<u:1>\tName\n", "Name"),
     ],
 )
-def test_a_first_subject_is_no_header(tmp_path, name, text, first):
+def test_the_first_subject_is_told_from_a_header(tmp_path, name, text, first):
     assert read(tmp_path, name, text)[0].label == first
 
 
