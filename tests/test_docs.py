@@ -22,6 +22,7 @@ from kp_transformers.cli.arguments import build_parser
 from kp_transformers.loading import SHIPPED
 from kp_transformers.modeling.checkpoint.card import build_card
 from kp_transformers.modeling.settings import DecodingSettings
+from kp_transformers.subjects.encoder import ENGLISH_ENCODER
 from kp_transformers.training.recipes import RECIPES, Recipe
 
 from .hub.stand_in import Hub

@@ -1,1 +1,0 @@
-"""Tagging with a thesaurus or another controlled vocabulary."""
