@@ -22,7 +22,7 @@ from kp_transformers.cli.arguments import build_parser
 from kp_transformers.loading import SHIPPED
 from kp_transformers.modeling.checkpoint.card import build_card
 from kp_transformers.modeling.settings import DecodingSettings
-from kp_transformers.subjects.encoder import ENGLISH_ENCODER
+from kp_transformers.subjects.encoder import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 from kp_transformers.training.recipes import RECIPES, Recipe
 
 from .hub.stand_in import Hub
@@ -33,8 +33,6 @@ from .tiny import ROOT
 
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
-ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def examples_in(page, *languages):

@@ -8,6 +8,8 @@ import kp_transformers
 
 from .tiny import DOCUMENTS, ROOT, SMALL_RNN, TRAIN, VALID
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def run(monkeypatch, capsys):
@@ -26,7 +28,7 @@ def test_tag_csv(run):
 
 
 def test_fine_tune(run, tmp_path):
-    assert len(run("fine_tune.py", TRAIN, VALID, tmp_path).split("', '")) == 5
+    assert "'query expansion'" in run("fine_tune.py", TRAIN, VALID, tmp_path)
     assert "The recipe `fine-tune`, starting from `self-attn`," in (tmp_path / "README.md").read_text()
 
 

@@ -14,7 +14,7 @@ from .processes import python
 from .tiny import ROOT, TRAIN
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-OPTIONAL = sorted({module for modules in MODULES.values() for module in modules} | {"mecab_ko", "spacy"})
+OPTIONAL = sorted({module for modules in MODULES.values() for module in modules} | {"mecab_ko"})
 WITHOUT_EXTRAS = f"""
 import sys
 sys.modules.update(dict.fromkeys({OPTIONAL}))

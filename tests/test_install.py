@@ -9,6 +9,8 @@ import pytest
 from .processes import python
 from .tiny import ROOT
 
+pytestmark = pytest.mark.slow
+
 PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation"]
 RUN_WITHOUT_NETWORK = """

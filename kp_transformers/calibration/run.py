@@ -4,7 +4,7 @@ import itertools
 import json
 import logging
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -65,13 +65,16 @@ class Weighed(NamedTuple):
     confidences: np.ndarray
 
 
-def calibrate(folder: Path, valid: Sequence[Dataset], max_repeats: float | None = None) -> dict[str, Any]:
+def calibrate(
+    folder: Path, valid: Sequence[Dataset], max_repeats: float | None = None, kept: Container[str] = ()
+) -> dict[str, Any]:
     """Writes the confidence model and the fitted settings, which it returns, into a checkpoint's folder.
 
     Args:
         folder: a checkpoint's.
         valid: sets of labelled documents that the model was not trained on.
         max_repeats: also fit `diversity` and its ramp, for the best F1@5 with at most this share of repeats in a set.
+        kept: the names of settings that stay as they are.
     """
     if not (folder / "config.json").is_file():
         raise UsageError(f"{folder} is not a checkpoint's folder. `save_pretrained` makes one of any model.")
@@ -95,6 +98,7 @@ def calibrate(folder: Path, valid: Sequence[Dataset], max_repeats: float | None 
         settings = model.decoding_settings(**fitted).update(min_confidence=0, kind="present", top_k=USUAL_COUNT)
         fitted |= _fit_diversity(weighed_sets, settings, similarity, max_repeats)
 
+    fitted = {name: value for name, value in fitted.items() if name not in kept}
     _update(folder / "generation_config.json", fitted)
     changes = {"calibration": model.config.calibration, "analyzer": model.config.analyzer}
     _update(folder / "config.json", changes | {"format_version": FORMAT_VERSION})

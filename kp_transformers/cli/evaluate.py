@@ -40,7 +40,8 @@ def run(arguments: argparse.Namespace) -> None:
         predictions = read_predictions(Path(arguments.predictions))
         scored = {name: score_predictions(predictions, documents, protocol) for name, documents in sets.items()}
     elif vocabulary := settings.get("vocabulary"):
-        tagger, known = load_pipeline(model, device=arguments.device, **settings), vocabulary.finder.numbers
+        tagger = load_pipeline(model, device=arguments.device, **settings)
+        known = vocabulary.finder.numbers
         scored = {name: score_vocabulary(tagger, documents, known, protocol) for name, documents in sets.items()}
     else:
         tagger = load_pipeline(model, device=arguments.device, **settings)

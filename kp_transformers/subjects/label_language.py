@@ -52,5 +52,5 @@ def detect_label_language(subjects: Sequence[Subject]) -> str:
     """The language of labels that name none. Codes, names and other doubtful labels count as English."""
     sample = subjects[:: math.ceil(len(subjects) / _SAMPLED)]
     text = " ".join(f"{subject.label} {subject.description}" for subject in sample)
-    language = detect_language("", text, english_words=Matcher(ENGLISH).analyzer.english_words)
+    language = detect_language("", text, known=Matcher(ENGLISH).analyzer.known_words)
     return language if language in LANGUAGES else ENGLISH

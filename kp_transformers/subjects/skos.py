@@ -5,6 +5,7 @@ from typing import Any
 
 import regex
 
+from ..extras import require
 from ..formats.file import File
 from ..modeling.errors import UsageError
 from .label_language import choose_language, tag_language
@@ -54,10 +55,8 @@ def read_skos(file: File, syntax: str, language: str | None) -> Listing:
 
 
 def _parse(file: File, syntax: str) -> Any:
-    try:
-        from rdflib import Graph
-    except ImportError as error:
-        raise UsageError(f'{file.name} is SKOS, which needs rdflib: pip install "kp_transformers[subjects]"') from error
+    require("subjects", f"Reading {file.name}")
+    from rdflib import Graph
 
     with file.parsing(_SYNTAX_NAMES[syntax]):
         if syntax == "xml":  # which names its own encoding

@@ -90,6 +90,8 @@ class Vocabulary:
         """
         if settings.candidates is not None:
             raise UsageError("`candidates` and `vocabulary` both say what may be returned. Give one of them.")
+        if settings.seed_keywords:
+            raise UsageError("`seed_keywords` steers a text's own keyphrases, so it does not go with `vocabulary`.")
         places: dict[SubjectFinder, list[int]] = {}
         for place, document in enumerate(documents):
             places.setdefault(self._finder_for(document), []).append(place)

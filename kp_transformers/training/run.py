@@ -5,6 +5,7 @@ import logging
 import math
 import os
 import time
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -68,7 +69,7 @@ def train(
         if valid is None:
             train, valid = hold_out(load_documents(train, labelled=True, with_field=True))
         data = TrainingData(train, valid, test, chosen.max_phrases)
-    run_recipe(chosen, data, folder, started, recipe, start_from, credit, license)
+    run_recipe(chosen, data, folder, started, recipe, start_from, credit, license, given=settings.keys())
     return load_model(folder)
 
 
@@ -81,8 +82,9 @@ def run_recipe(
     start_from: Name | None = None,
     credit: str | None = None,
     license: str | None = None,
+    given: Iterable[str] = (),
 ) -> None:
-    """The recipe's time limit counts from `started`, on the monotonic clock."""
+    """The time limit counts from `started`, on the monotonic clock. Calibration leaves the `given` settings alone."""
     register()
     accelerator = make_accelerator()
     identity = asdict(recipe) | {"recipe": recipe_name} | describe_start(start_from)
@@ -113,11 +115,13 @@ def run_recipe(
             state = _resume(folder, identity) or _begin(folder, identity, recipe, data, start_from)
         for name, value in recipe.generation.items():
             setattr(state.model.generation_config, name, value)
+        kept = sorted({*state.progress.settings.get("given", ()), *given} & recipe.generation.keys())
+        state.progress.settings["given"] = kept
         deadline = started + 60 * (recipe.time_limit or math.inf)
         Loop(state, recipe, (data.training, data.validation), accelerator, folder, keep_best).run(deadline)
         if recipe.calibrate and accelerator.is_main_process:
             with writing(folder):
-                calibrate(folder, [data.validation.dataset])
+                calibrate(folder, [data.validation.dataset], kept=kept)
         accelerator.wait_for_everyone()
 
 

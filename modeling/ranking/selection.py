@@ -123,9 +123,14 @@ class Selection:
     def _guesses_a_name(self, phrase: Phrase) -> bool:
         """The vectors of "Brazil" and "Ecuador" are near, and still a text on one is not about the other."""
         names = [word for word in phrase.words if word.has(Trait.CAPITALIZED) or word.has(Trait.INNER_CAPITAL)]
-        if self.finder.analyzer.capitalizes_nouns:
+        if self.finder.analyzer.capitalizes_nouns or self._is_users_label(phrase):
             return False
         return not phrase.occurrences and any(self.finder.term_in_text(word.hash) is None for word in names)
+
+    def _is_users_label(self, phrase: Phrase) -> bool:
+        """Whether fine-tuning brought it. Such labels are often in capitals, as "Billing" is, without being names."""
+        lexicon = self.document.window.lexicon
+        return len(lexicon.inherited_phrases) > 0 and not lexicon.is_inherited(np.array([phrase.hash]))[0]
 
     def _describe(self, phrase: Phrase, score: float, merit: float) -> Keyphrase:
         return {

@@ -219,6 +219,7 @@ def test_mistakes_get_a_message(generate, arguments, message):
     assert message in err
 
 
+@pytest.mark.slow
 def test_two_processes_give_the_same_rows(generate, tiny_folder, tmp_path):
     source = tmp_path / "in.jsonl"
     source.write_text("".join(json.dumps({"text": DOCUMENTS[row % 12]["title"]}) + "\n" for row in range(600)))
@@ -239,6 +240,7 @@ def test_messages_name_flags(generate, tmp_path):
     assert "with --abstract-column. To pass over bad rows, add --skip-bad-rows." in generate(tmp_path / "a.jsonl")[2]
 
 
+@pytest.mark.slow
 def test_help_imports_nothing_heavy(tmp_path):
     for name in ("torch", "numpy", "fsspec"):
         (tmp_path / f"{name}.py").write_text(f"raise SystemExit('{name} was imported')")

@@ -127,5 +127,5 @@ def test_an_article_that_cannot_be_read_gets_its_cause(name, content, message, m
 
 def test_html_names_its_extra(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "trafilatura", None)
-    with pytest.raises(UsageError, match=r"kp_transformers\[html\]"):
+    with pytest.raises(UsageError, match=r"pip install .\.\[html\]"):
         load_documents(write(tmp_path, "b.html", HTML))

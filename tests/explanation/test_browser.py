@@ -7,6 +7,8 @@ from kp_transformers import explain
 from ..browser import SCREENS, expect, visit
 from ..tiny import DOCUMENTS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=SCREENS)
 def visitor(request, default, tmp_path_factory):

@@ -13,6 +13,8 @@ from ..tiny import DOCUMENTS, ROOT, TRAIN, VALID, texts
 from ..training.test_training import RUNS
 from .stand_in import LOOPBACK_ONLY, Hub
 
+pytestmark = pytest.mark.slow
+
 PUSH = """
 import runpy, sys
 import kp_transformers

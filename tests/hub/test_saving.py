@@ -141,10 +141,12 @@ def test_a_subclass_saves_as_its_base(fitted, tmp_path):
     assert entry == "modeling_corr_rnn.CorrRNNForKeyphraseGeneration"
 
 
+@pytest.mark.slow
 def test_a_model_from_remote_code_saves_a_whole_copy(tiny_folder, tmp_path):
     assert python("-c", SAVE_AGAIN, tiny_folder, tmp_path / "copy", env={"HF_HOME": str(tmp_path)}) == "pruning\n"
 
 
+@pytest.mark.slow
 def test_a_clone_without_symbolic_links_works(tmp_path):
     for name in ("kp_transformers", "modeling"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("modeling", "checkpoints"))

@@ -90,6 +90,7 @@ def test_one_spelling_in_two_languages_has_one_column():
 @pytest.mark.slow
 def test_bertopic_names_its_topics_by_keyphrases(tmp_path):
     from bertopic import BERTopic
+    from bertopic.cluster import BaseCluster
     from bertopic.dimensionality import BaseDimensionalityReduction
 
     model = BERTopic(
@@ -105,5 +106,10 @@ def test_bertopic_names_its_topics_by_keyphrases(tmp_path):
     model.save(tmp_path, serialization="safetensors", save_ctfidf=True, save_embedding_model=False)
     assert BERTopic.load(tmp_path).approximate_distribution([SENSORS])[0].argmax() == topics[2]
 
-    model.update_topics([*WHALES, SENSORS, SENSORS], [0, -1, 1, 1], vectorizer_model=KeyphraseVectorizer(top_k=3))
-    assert model.reduce_outliers(WHALES, [0, -1], strategy="c-tf-idf") == [0, 0]
+    model = BERTopic(
+        vectorizer_model=KeyphraseVectorizer(top_k=3),
+        umap_model=BaseDimensionalityReduction(),
+        hdbscan_model=BaseCluster(),
+    )
+    topics, _ = model.fit_transform([*WHALES, SENSORS, SENSORS], np.eye(4), y=[0, -1, 1, 1])
+    assert model.reduce_outliers(WHALES, topics[:2], strategy="c-tf-idf") == [topics[0]] * 2

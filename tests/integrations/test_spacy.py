@@ -32,6 +32,7 @@ def test_a_saved_pipeline_loads_with_its_component(nlp, tmp_path):
     assert keys(spacy.load(tmp_path)(SENSORS)._.keyphrases) == keys(nlp(SENSORS)._.keyphrases)
 
 
+@pytest.mark.slow
 def test_spacy_alone_does_not_import_the_package():
     code = "import spacy, sys; print(spacy.blank('en').has_factory('keyphrases'), 'kp_transformers' in sys.modules)"
     assert python("-c", code).split() == ["True", "False"]

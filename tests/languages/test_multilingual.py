@@ -109,6 +109,7 @@ def test_explain_survey_and_the_vectorizer_read_other_languages():
     assert vectorizer.fit_transform([PAPERS["ru"]])[0, vectorizer.vocabulary_[TERMS["ru"]]] == 3
 
 
+@pytest.mark.slow
 def test_a_saved_copy_lists_its_languages_and_runs_without_the_package(multilingual, tmp_path):
     multilingual.save_pretrained(tmp_path / "copy")
     assert {"en", "ko", "sv"} <= set(ModelCard.load(tmp_path / "copy/README.md").data.language)
@@ -149,12 +150,11 @@ def test_a_short_title_leans_on_its_neighbours_in_a_file(cli, default, tmp_path)
         "Nations, religions, cultures",
         "La pêche dans les lacs du nord",
     ]
-    (tmp_path / "in.jsonl").write_text("".join(json.dumps({"title": one}) + "\n" for one in [*titles, title]))
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps({"text": one}) + "\n" for one in [*titles, title]))
     found = [json.loads(line)["keyphrases"] for line in cli("generate", tmp_path / "in.jsonl")[1].splitlines()]
-    assert default.language_of(as_document(titles[2]), default.settings()) == "en"
-    assert found[2][0]["confidence"] == pytest.approx(
-        default({"title": titles[2]}, language="fr")[0]["confidence"], rel=1e-3
-    )
+    assert default.language_of(as_document(title), default.settings()) == "en"
+    as_french = default(title, language="fr")
+    assert found[-1][0]["confidence"] == pytest.approx(as_french[0]["confidence"], rel=1e-3)
 
 
 def test_an_unsupported_language_is_named():

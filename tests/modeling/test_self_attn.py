@@ -210,7 +210,7 @@ def test_retrieved_phrases_score_as_in_the_whole_inventory(fitted, training):
     )
     words = model.embed_source(inputs["word_ids"])
     states, vectors = model.encode_words(inputs, words)[0], (model.word_vectors.weight, model.phrase_vectors.weight)
-    scorer = model.inventory_options.scorer(model.builder.inventory, inputs, states[:, 0], states, words, vectors)
+    scorer = model.inventory_options.scorer(model.builder.inventory, inputs, states[:, 0], states, words, *vectors)
     torch.testing.assert_close(scorer.score(scorer.everything()), scorer.score_all())
     for retrieved, in_text in zip(scorer.retrieve(3).tolist(), inputs["entries_in_text"].tolist(), strict=True):
         entries = [entry for entry in retrieved if entry >= 0]

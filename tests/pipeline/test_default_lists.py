@@ -40,7 +40,11 @@ def test_a_term_is_one_however_it_is_hyphenated(tag):
 @pytest.mark.parametrize(
     ("text", "wanted", "strays"),
     [
-        ("The kettle arrived quickly and boils water quietly.", "kettle", {"arrived", "boils", "quietly", "quickly"}),
+        (
+            "The kettle arrived quickly, and it boils water quietly.",
+            "kettle",
+            {"arrived", "boils", "quietly", "quickly"},
+        ),
         ("We interviewed 40 nurses about burnout and shift work.", "burnout", {"interviewed", "interviewed 40"}),
         ("price of oak flooring", "oak flooring", {"price of"}),
         (FOOTBALL, "goalkeeper", {"won", "praised", "sang", "saved"}),

@@ -43,7 +43,7 @@ def test_a_document_is_understood_by_a_tables_names(default, paper):
 
 
 def test_a_missing_document_gives_an_empty_list(default):
-    assert list(map(bool, default(["graphs", None, float("nan"), pd.NA]))) == [True, False, False, False]
+    assert list(map(bool, default(["Graph mining", None, float("nan"), pd.NA]))) == [True, False, False, False]
     assert default(None) == []
 
 

@@ -5,7 +5,7 @@ from ..tiny import ROOT, keys
 TEXT = (ROOT / "examples/crawling.txt").read_text()
 
 
-@pytest.mark.parametrize(("seed", "near"), [("Markov chains", "markov decision process"), ("hyperlinks", "link")])
+@pytest.mark.parametrize(("seed", "near"), [("Markov chains", "markov decision process"), ("anchors", "anchor text")])
 def test_a_phrase_near_a_seed_rises(default, seed, near):
     def place(**arguments):
         found = keys(default(TEXT, top_k=20, min_confidence=0, **arguments))

@@ -154,7 +154,7 @@ def test_json_ld_reads_no_other_file(tmp_path, wrap):
 def test_only_skos_needs_rdflib(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "rdflib", None)
     assert read(tmp_path, "a.txt", "Law\n") == [Subject("Law", "Law")]
-    with pytest.raises(UsageError, match=r"kp_transformers\[subjects\]"):
+    with pytest.raises(UsageError, match=r"needs the extra .subjects."):
         read_subjects(THESAURUS)
 
 

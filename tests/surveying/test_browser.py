@@ -7,6 +7,8 @@ import pytest
 from ..browser import SCREENS, expect, visit
 from .samples import listing, surveyed, two_topics
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '</script><img src=x onerror="go()"><a href="x">$title</a>'
 ARABIC = "تقدير أعداد الحيتان (دراسة)"
 

@@ -115,13 +115,15 @@ def test_a_resumed_run_equals_an_unbroken_one(recipe, tmp_path):
 
 
 def test_generation_settings_reach_the_checkpoint_and_outlast_a_resumed_fine_tuning(tmp_path):
-    train("corr-rnn", TRAIN, VALID, tmp_path / "base", **RUNS["corr-rnn"], num_beams=7, alike_cosine=0.25)
+    train("corr-rnn", TRAIN, VALID, tmp_path / "base", **RUNS["corr-rnn"], num_beams=7)
+    settings = {"start_from": tmp_path / "base", "time_limit": 1e-6, "min_confidence": 0.25}
     for _ in range(2):
-        tuned = train("fine-tune", TRAIN, VALID, tmp_path / "tuned", start_from=tmp_path / "base", time_limit=1e-6)
+        tuned = train("fine-tune", TRAIN, VALID, tmp_path / "tuned", **settings)
     for model in (tuned, State.load(tmp_path / "tuned").model):
-        assert (model.decoding_settings().num_beams, model.decoding_settings().alike_cosine) == (7, 0.25)
+        assert (model.decoding_settings().num_beams, model.decoding_settings().min_confidence) == (7, 0.25)
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on_to_the_same_weights(tmp_path):
     killed, whole = (
         command("corr-rnn", tmp_path / name, max_steps=30, patience=30, save_every=1) for name in ("killed", "whole")
@@ -165,6 +167,7 @@ def test_training_never_overwrites_a_model(tiny_folder):
         train("fine-tune", TRAIN, VALID, tiny_folder, start_from=tiny_folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recipe", RUNS)
 def test_two_processes_match_one(cli, recipe, tmp_path):
     # Batches of 11 and 1 leave the processes unequal shares, and at times one of them nothing.
@@ -230,6 +233,7 @@ def test_word_vectors_from_an_encoder(encoder):
     assert not torch.allclose(vectors[0], vectors[2], atol=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 @pytest.mark.parametrize("recipe", RUNS)
 def test_a_gpu_run_resumes(recipe, tmp_path):
