@@ -28,7 +28,7 @@ _function: Callable[[Any], Any]  # in a worker
 
 def usual_workers(size: int, worth_a_worker: int = 64) -> int:
     """One for each of torch's cores that gets `worth_a_worker` of the `size` documents, where a fork is safe."""
-    is_main = threading.current_thread() is threading.main_thread() and multiprocessing.parent_process() is None
+    is_main = threading.current_thread() is threading.main_thread() and not multiprocessing.current_process().daemon
     # A fork would copy the locks that another thread holds.
     is_alone = all(thread.daemon or thread is threading.main_thread() for thread in threading.enumerate())
     if not (_CAN_FORK and is_main and is_alone):
