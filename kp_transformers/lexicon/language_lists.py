@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from importlib.metadata import version
+from importlib.metadata import distributions
 from typing import Any
 
 import stopwordsiso
@@ -34,7 +34,8 @@ def learn_language_lists(
             own["probe"] = labels[:: -(-len(labels) // _PROBES)]
             own["fingerprint"] = fingerprint(analyzer(english, code, own).phrase_key, own["probe"])
         languages[code] = own
-    libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
+    # mecab-ko is an extra, which only Korean documents need.
+    libraries = ", ".join(f"{name} {found.version}" for name in _LIBRARIES for found in distributions(name=name))
     return {**english, "languages": languages, "libraries": libraries}
 
 
