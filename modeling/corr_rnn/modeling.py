@@ -18,22 +18,9 @@ from ..text.passage import Passage
 from .builder import CorrRNNInputBuilder
 from .configuration import CorrRNNConfig
 from .decoder import MASKED, CorrRNNDecoder, Source, Step
+from .encoder import BidirectionalGRU
 from .rules import Rules
 from .search import Search
-
-
-class BidirectionalGRU(nn.Module):
-    """Eq. 1 in both directions. Reversing each text in place is several times faster on a CPU than packing."""
-
-    def __init__(self, input_size: int, size: int) -> None:
-        super().__init__()
-        self.forwards = nn.GRU(input_size, size, batch_first=True)
-        self.backwards = nn.GRU(input_size, size, batch_first=True)
-
-    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        rows = torch.arange(len(mask), device=mask.device)[:, None]
-        mirror = (mask.sum(1, keepdim=True) - 1 - torch.arange(mask.shape[1], device=mask.device)) % mask.shape[1]
-        return torch.cat([self.forwards(inputs)[0], self.backwards(inputs[rows, mirror])[0][rows, mirror]], dim=-1)
 
 
 class CorrRNNForKeyphraseGeneration(KeyphraseModel):

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from kp_transformers import KeyphraseGenerationPipeline
+from kp_transformers.modeling.corr_rnn.encoder import BidirectionalGRU
 from kp_transformers.modeling.inputs.lexicon import END, PAD, START
 
 from ..tiny import DOCUMENTS, RNN_VARIANTS, build, fit, prepare, rank, space, texts
@@ -144,3 +145,19 @@ def test_targets_end_each_phrase_and_use_copy_tokens(fitted):
     model = fitted("CorrRNN")
     inputs = prepare(model, [{"title": "", "abstract": "on Quux and Quux", "keyphrases": ["quux", "quuxes"]}])
     assert inputs["target_tokens"].tolist() == [[model.config.output_vocab_size + 1, END]]
+
+
+def test_the_encoder_trains_with_the_states_and_gradients_of_torchs_own_gru():
+    torch.manual_seed(0)
+    encoder = BidirectionalGRU(5, 4).double()
+    inputs = torch.randn(3, 7, 5, dtype=torch.double, requires_grad=True)
+    mask = torch.arange(7) < torch.tensor([[7], [2], [5]])
+    direction = torch.randn(3, 7, 8, dtype=torch.double)
+
+    def states_and_gradients():
+        states = encoder(inputs, mask)
+        return states, *torch.autograd.grad(states, [inputs, *encoder.parameters()], direction)
+
+    ours = states_and_gradients()
+    encoder.eval()
+    torch.testing.assert_close(ours, states_and_gradients())
