@@ -1,9 +1,11 @@
 """The Transformer parts of SelfAttnKP (Yang et al. 2019, Sections 3.2 and 3.3).
 
 On a CPU, torch's own GELU and convolution keep a oneDNN kernel for every new shape. These fragment the heap, and
-memory then grows by gigabytes over a corpus, so both go around it here.
+memory then grows by gigabytes over a corpus, so both go around it here. For the same reason linear layers, which
+oneDNN computes twice as fast as MKL on AMD's processors with AVX-512, give it rows only in blocks of a few sizes.
 """
 
+import functools
 from typing import Any, NamedTuple
 
 import torch
@@ -13,6 +15,45 @@ from ..inputs.batch import Tensors
 from .configuration import SelfAttnKPConfig
 
 MASKED = -1e4  # a logit whose weight is zero after softmax, and that half precision can hold
+_BLOCKS = (2048, 1024, 512, 256)  # rows
+
+
+class Linear(nn.Linear):
+    def forward(self, inputs: Tensor) -> Tensor:
+        return linear(inputs, self.weight, self.bias)
+
+
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """As `nn.functional.linear`."""
+    if not _suits_onednn(inputs) or inputs.shape[:-1].numel() < _BLOCKS[-1]:
+        return nn.functional.linear(inputs, weight, bias)
+    rows = inputs.flatten(0, -2).contiguous()
+    parts = []
+    for size in _BLOCKS:
+        while len(rows) >= size:
+            parts.append(_by_onednn(rows[:size], weight, bias))
+            rows = rows[size:]
+    parts.append(nn.functional.linear(rows, weight, bias))
+    return torch.cat(parts).unflatten(0, inputs.shape[:-1])
+
+
+def _by_onednn(rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """A convolution of width one is the same product, and oneDNN takes it without a copy."""
+    image = rows[None, :, None].permute(0, 3, 1, 2)
+    convolved = torch.mkldnn_convolution(image, weight[..., None, None], bias, (0, 0), (1, 1), (1, 1), 1)
+    return convolved[0, :, :, 0].T
+
+
+def _suits_onednn(inputs: Tensor) -> bool:
+    is_plain = inputs.is_cpu and inputs.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    return is_plain and not torch.is_grad_enabled() and _is_onednn_faster()
+
+
+@functools.cache
+def _is_onednn_faster() -> bool:
+    processor = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+    is_amd = "AMD" in processor.get("cpu_name", "")
+    return is_amd and processor.get("avx512_f", False) and torch.backends.mkldnn.is_available()
 
 
 class PlainGelu(nn.Module):
@@ -79,9 +120,9 @@ class ConvolutionLayer(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.input = nn.Linear(size, 2 * size)
+        self.input = Linear(size, 2 * size)
         self.convolution = ChannelConvolution(size, width=5)
-        self.output = nn.Linear(size, size)
+        self.output = Linear(size, size)
         self.norm = nn.LayerNorm(size)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
@@ -133,12 +174,12 @@ class AttentionLayer(nn.Module):
         super().__init__()
         size = config.hidden_size
         self.heads = config.num_attention_heads
-        self.query = nn.Linear(size, size)
-        self.key_value = nn.Linear(size, 2 * size)
-        self.output = nn.Linear(size, size)
+        self.query = Linear(size, size)
+        self.key_value = Linear(size, 2 * size)
+        self.output = Linear(size, size)
         self.attention_norm = nn.LayerNorm(size)
         self.feed_forward = nn.Sequential(
-            nn.Linear(size, config.intermediate_size), nn.ReLU(inplace=True), nn.Linear(config.intermediate_size, size)
+            Linear(size, config.intermediate_size), nn.ReLU(inplace=True), Linear(config.intermediate_size, size)
         )
         self.feed_forward_norm = nn.LayerNorm(size)
         self.dropout = nn.Dropout(config.dropout)

@@ -17,7 +17,7 @@ from ..settings import DecodingSettings
 from ..text.analyzer import Phrases
 from .builder import WORD_ROLES, SelfAttnKPInputBuilder
 from .configuration import SelfAttnKPConfig
-from .layers import MASKED, AttendedWords, AttentionLayer, Context, ConvolutionLayer, sinusoids
+from .layers import MASKED, AttendedWords, AttentionLayer, Context, ConvolutionLayer, Linear, sinusoids
 from .losses import inventory_losses, option_losses, word_losses
 from .options import InventoryOptions, Options, Reranker, SpanOptions
 from .search import allowed_entries, search
@@ -49,16 +49,16 @@ class SelfAttnKPForGeneration(KeyphraseModel):
     def __init__(self, config: SelfAttnKPConfig) -> None:
         super().__init__(config)
         size = config.hidden_size
-        self.word_projection = nn.Linear(config.embedding_size, size)
+        self.word_projection = Linear(config.embedding_size, size)
         if config.use_features:
-            self.feature_projection = nn.Linear(WORD_FEATURES, size, bias=False)
+            self.feature_projection = Linear(WORD_FEATURES, size, bias=False)
         if config.pretrained_encoder:
             encoder = AutoConfig.for_model(**config.pretrained_encoder)
             if getattr(encoder, "hidden_act", None) == "gelu":
                 encoder.hidden_act = "gelu_python"  # for the reason of `PlainGelu`
             self.pretrained = AutoModel.from_config(encoder)
             self.pretrained.pooler = None
-            self.pretrained_projection = nn.Linear(self.pretrained.config.hidden_size, size, bias=False)
+            self.pretrained_projection = Linear(self.pretrained.config.hidden_size, size, bias=False)
         self.input_norm = nn.LayerNorm(size)
         self.dropout = nn.Dropout(config.dropout)
         self.convolutions = nn.ModuleList(ConvolutionLayer(size) for _ in range(config.num_convolution_layers))
@@ -71,12 +71,12 @@ class SelfAttnKPForGeneration(KeyphraseModel):
             if config.num_rivals:
                 self.rivals = Reranker(config)
         else:
-            self.phrase_projection = nn.Linear(config.embedding_size, size, bias=False)
+            self.phrase_projection = Linear(config.embedding_size, size, bias=False)
         if config.word_loss_weight:
-            self.word_roles = nn.Linear(size, len(WORD_ROLES))
+            self.word_roles = Linear(size, len(WORD_ROLES))
         if config.piece_size:
             self.register_buffer("piece_table", torch.zeros(config.num_pieces, config.piece_size))
-            self.piece_projection = nn.Linear(config.piece_size, size, bias=False)
+            self.piece_projection = Linear(config.piece_size, size, bias=False)
         elif config.num_pieces:  # last, as `fold_encoder` adds it: a saved optimizer knows weights by their order
             self.piece_vectors = nn.Embedding(config.num_pieces, size)
         self.post_init()
@@ -85,6 +85,17 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         super()._init_weights(module)
         if module is self.phrase_vectors:
             nn.init.zeros_(self.phrase_vectors.weight)
+
+    @torch.no_grad()
+    def set_word_vectors(self, vectors: Tensor) -> None:
+        """Without spans, only a phrase's own vector ties it to a text, so that starts as the mean of its words'."""
+        super().set_word_vectors(vectors)
+        if not self.config.use_spans:
+            tables = self.builder.inventory.tables(self.device)
+            self.phrase_vectors.weight.copy_(
+                nn.functional.embedding_bag(tables.common_words, vectors, tables.common_offsets, mode="mean")
+            )
+            self.phrase_projection.weight.copy_(self.word_projection.weight)
 
     def adopt_lexicon(self, lexicon: Lexicon, promoted: int) -> Tensor:
         """Phrases that have newly become common get a vector, which starts at zero."""

@@ -11,7 +11,7 @@ from ..inputs.lexicon import PAD
 from ..text.patterns import LONGEST_PHRASE
 from .configuration import SelfAttnKPConfig
 from .inventory import Inventory, InventoryScorer, Topic, look_up
-from .layers import MASKED, AttentionLayer, PlainGelu, weighted_sums
+from .layers import MASKED, AttentionLayer, Linear, PlainGelu, linear, weighted_sums
 
 _ROLES = 5  # that a word can have in or beside a span
 
@@ -30,7 +30,7 @@ class Options(NamedTuple):
 
 def _hidden_layer(input_size: int, size: int) -> nn.Sequential:
     """Its output is an option's vector, then its bias."""
-    return nn.Sequential(nn.Linear(input_size, size), PlainGelu(), nn.Linear(size, size + 1))
+    return nn.Sequential(Linear(input_size, size), PlainGelu(), Linear(size, size + 1))
 
 
 def _options(outputs: Tensor, biases: Tensor | float, hashes: Tensor, word_ids: Tensor) -> Options:
@@ -44,10 +44,10 @@ class SpanOptions(nn.Module):
     def __init__(self, config: SelfAttnKPConfig) -> None:
         super().__init__()
         size = config.hidden_size
-        self.roles = nn.Linear(size, _ROLES * size, bias=False)
-        self.features = nn.Linear(SPAN_FEATURES, size)
+        self.roles = Linear(size, _ROLES * size, bias=False)
+        self.features = Linear(SPAN_FEATURES, size)
         self.activation = PlainGelu()
-        self.topic = nn.Linear(2, size, bias=False)
+        self.topic = Linear(2, size, bias=False)
         self.output = _hidden_layer(2 * size, size)
 
     def forward(self, states: Tensor, inputs: Tensors, topic_scores: Tensor) -> Options:
@@ -93,7 +93,7 @@ class SpanOptions(nn.Module):
         # Only the rows that some span uses are worked out.
         is_used = rows.new_zeros(_ROLES * len(states)).index_fill_(0, rows.flatten(), 1)
         projected = [
-            nn.functional.linear(look_up(states, used.nonzero()[:, 0]), matrix)
+            linear(look_up(states, used.nonzero()[:, 0]), matrix)
             for used, matrix in zip(is_used.chunk(_ROLES), self.roles.weight.chunk(_ROLES), strict=True)
         ]
         rows_among_used = look_up(is_used.cumsum(0), rows) - 1
@@ -107,10 +107,10 @@ class InventoryOptions(nn.Module):
         super().__init__()
         size = config.hidden_size
         width = config.embedding_size
-        self.salience = nn.Linear(size, 3)
-        self.topic = nn.Linear(size + width, width)
-        self.prior = nn.Linear(LONGEST_PHRASE + 2, 1)
-        self.in_text = nn.Linear(size, 1)
+        self.salience = Linear(size, 3)
+        self.topic = Linear(size + width, width)
+        self.prior = Linear(LONGEST_PHRASE + 2, 1)
+        self.in_text = Linear(size, 1)
         self.output = _hidden_layer(size + 3 * width + LONGEST_PHRASE + 7, size)
 
     def scorer(
@@ -128,8 +128,8 @@ class InventoryOptions(nn.Module):
         weights = salience[..., 2].masked_fill(~inputs["word_mask"], MASKED).softmax(-1)
         summary = (weights[:, None] @ words)[:, 0]
         vector = summary + self.topic(torch.cat([query, summary], dim=-1))
-        by_word = nn.functional.linear(word_vectors, vector / 2)
-        by_phrase = nn.functional.linear(phrase_vectors, vector / 2)
+        by_word = linear(word_vectors, vector / 2)
+        by_phrase = linear(phrase_vectors, vector / 2)
         topic = Topic(vector, nn.functional.softplus(salience[..., :2]), by_word, by_phrase, self.in_text(query))
         return InventoryScorer(inventory, inputs, topic, self.prior)
 
@@ -189,11 +189,11 @@ class Reranker(nn.Module):
         super().__init__()
         size = config.hidden_size
         self.count = config.num_rivals
-        self.input = nn.Linear(size + 3, size)
-        self.related = nn.Linear(_RELATIONS * size, size)
+        self.input = Linear(size + 3, size)
+        self.related = Linear(_RELATIONS * size, size)
         self.activation = PlainGelu()
         self.attention = AttentionLayer(config)
-        self.output = nn.Linear(size, 1)
+        self.output = Linear(size, 1)
 
     def forward(self, options: Options, query: Tensor, present: int, in_softmax: int) -> Options:
         """Corrects the biases of the best among the first `present` options, and of the best absent ones after them."""

@@ -8,6 +8,7 @@ import torch
 from kp_transformers import KeyphraseGenerationPipeline
 from kp_transformers.modeling.inputs.lexicon import START
 from kp_transformers.modeling.ranking.diversity import Similarity
+from kp_transformers.modeling.self_attn import layers
 from kp_transformers.modeling.self_attn.layers import ChannelConvolution, sinusoids
 from kp_transformers.modeling.self_attn.losses import option_losses
 from kp_transformers.modeling.self_attn.options import relations
@@ -253,3 +254,25 @@ def test_similarity_is_the_cosine_of_mean_word_vectors(fitted):
         for text in ("Web search", "texts")
     )
     assert one @ other == pytest.approx(1.4 / 2**0.5)
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="torch has no oneDNN")
+@pytest.mark.parametrize("rows", [(256,), (3, 1500), (2, 7)])
+@pytest.mark.parametrize("has_bias", [True, False])
+def test_a_linear_layer_in_blocks_gives_what_torchs_own_gives(rows, has_bias, monkeypatch):
+    monkeypatch.setattr(layers, "_is_onednn_faster", lambda: True)
+    torch.manual_seed(0)
+    layer = layers.Linear(9, 5, bias=has_bias)
+    inputs = torch.randn(*rows, 18)[..., ::2]
+    with torch.no_grad():
+        torch.testing.assert_close(layer(inputs), torch.nn.functional.linear(inputs, layer.weight, layer.bias))
+
+
+def test_without_spans_a_phrase_starts_at_the_mean_of_its_words(fitted):
+    model = copy.deepcopy(fitted("SelfAttnKP"))
+    vectors = torch.randn_like(model.word_vectors.weight)
+    model.set_word_vectors(vectors)
+    lexicon = model.lexicon
+    row = int(lexicon.phrase_lengths[lexicon.common_phrases].argmax())
+    words = lexicon.analyzer.phrase_words(lexicon.phrases[lexicon.common_phrases[row]])
+    torch.testing.assert_close(model.phrase_vectors.weight[row], vectors[model.builder.phrase_word_ids(words)].mean(0))
