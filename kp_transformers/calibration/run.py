@@ -22,7 +22,7 @@ from ..modeling.base.modeling import KeyphraseModel
 from ..modeling.checkpoint.migrations import FORMAT_VERSION
 from ..modeling.documents import as_document
 from ..modeling.errors import UsageError
-from ..modeling.ranking.confidence import Calibration, gather_evidence, term_share
+from ..modeling.ranking.confidence import Calibration, gather_evidence, term_share, wordings
 from ..modeling.ranking.diversity import Similarity
 from ..modeling.ranking.search import RankedDocument
 from ..modeling.ranking.selection import select
@@ -32,7 +32,7 @@ from ..modeling.text.analyzer import Phrases
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.other_language import UNTRAINED
 from ..modeling.text.words import hash_phrases
-from .network import Answered, fit_network
+from .network import Answered, fit_kinds, fit_network
 
 logger = logging.getLogger(__name__)
 _MOST_DOCUMENTS = 5000  # of each validation set
@@ -72,7 +72,7 @@ def calibrate(
 
     Args:
         folder: a checkpoint's.
-        valid: sets of labelled documents that the model was not trained on.
+        valid: sets of labelled documents that the model was not trained on. Each is taken for one kind of text.
         max_repeats: also fit `diversity` and its ramp, for the best F1@5 with at most this share of repeats in a set.
         kept: the names of settings that stay as they are.
     """
@@ -80,7 +80,8 @@ def calibrate(
         raise UsageError(f"{folder} is not a checkpoint's folder. `save_pretrained` makes one of any model.")
     model = load_model(folder.resolve())
     similarity = model.similarity()
-    sets = [_rank(model, _sample(documents)) for documents in valid]
+    samples = [rows for rows in map(_sample, valid) if rows]
+    sets = [_rank(model, [row | {"kind": kind} for row in rows]) for kind, rows in enumerate(samples)]
     whole = [one for documents in sets for one in documents]
     if not whole:
         raise UsageError("No validation document has both text and keyphrases.")
@@ -171,21 +172,41 @@ def _groups(labelled: list[Labelled]) -> Iterator[list[Labelled]]:
 
 
 def _fit_confidence(labelled: list[Labelled], model: KeyphraseModel, similarity: Similarity) -> dict[str, Any]:
-    present = []
-    absent = []
+    calibration = {}
+    chances_of_kinds = np.zeros((len(labelled), 0))
+    kinds = np.array([one.document["kind"] for one in labelled])
+    if kinds.any():
+        worded = wordings([one.ranked.window for one in labelled], similarity)
+        classifier = fit_kinds(worded, kinds)
+        calibration["kinds"] = classifier.to_json()
+        chances_of_kinds = classifier(worded)
+
+    for name, (columns, answers) in _answered(labelled, model, similarity).items():
+        owners = columns.pop("owner")
+        shrinkage = _SHRINKAGE if name == "present" else 1
+        calibration[name] = fit_network(columns, answers, shrinkage=shrinkage, kinds=chances_of_kinds[owners]).to_json()
+    return calibration
+
+
+def _answered(labelled: list[Labelled], model: KeyphraseModel, similarity: Similarity) -> dict[str, Answered]:
+    """The present and the absent phrases to fit on. The column `owner` has the place of each one's document."""
+    present: list[Answered] = []
+    absent: list[Answered] = []
+    done = 0
     for group in _groups(labelled):
         windows = [one.ranked.window for one in group]
         evidence = gather_evidence(windows, [one.ranked.ranking for one in group], similarity, model.grammar)
         is_gold = np.concatenate([one.is_gold for one in group])
         is_fitted = np.concatenate([np.arange(len(one.is_gold)) < _MOST_FITTED for one in group])
-        is_present = evidence.is_present
-        is_term = term_share(evidence.present) == 1
-        present.append(Answered(evidence.present, is_gold[is_present]).only(is_fitted[is_present] & is_term))
-        absent.append(Answered(evidence.absent, is_gold[~is_present]).only(is_fitted[~is_present]))
-    return {
-        "present": fit_network(*Answered.join(present), shrinkage=_SHRINKAGE).to_json(),
-        "absent": fit_network(*Answered.join(absent)).to_json(),
-    }
+        is_fitted[evidence.is_present] &= term_share(evidence.present) == 1
+        for parts, columns, rows in (
+            (present, evidence.present, evidence.is_present),
+            (absent, evidence.absent, ~evidence.is_present),
+        ):
+            owned = columns | {"owner": done + evidence.owners[rows]}
+            parts.append(Answered(owned, is_gold[rows]).only(is_fitted[rows]))
+        done += len(group)
+    return {"present": Answered.join(present), "absent": Answered.join(absent)}
 
 
 def _weigh(labelled: list[Labelled], model: KeyphraseModel, similarity: Similarity) -> list[Weighed]:

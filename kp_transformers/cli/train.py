@@ -12,10 +12,11 @@ from .arguments import reading_options
 def run(arguments: argparse.Namespace) -> None:
     datasets.disable_progress_bars()
     options = reading_options(arguments)
+    valid = [load_documents(file, split="validation", labelled=True, **options) for file in arguments.valid or ()]
     train(
         arguments.recipe,
         load_documents(arguments.train, labelled=True, with_field=True, **options),
-        load_documents(arguments.valid, split="validation", labelled=True, **options) if arguments.valid else None,
+        valid or None,
         arguments.output,
         start_from=arguments.start_from,
         test=load_documents(arguments.test, split="test", **options) if arguments.test else None,

@@ -62,9 +62,7 @@ def load_documents(
         with_field: add the column `field`, by which training balances: a row's own `field`, or its source's number.
     """
     options = ReadingOptions(columns or {}, encoding, separator, format, labelled)
-    is_one = isinstance(source, str | os.PathLike | Dataset | Mapping) or is_data_frame(source)
-    sources = [source] if is_one else list(source)  # type: ignore[arg-type]
-    opened = [_open(part, split) for part in sources]
+    opened = [_open(part, split) for part in as_sources(source)]
     name = ", ".join("a Dataset" if isinstance(one, Dataset) else str(one) for one in opened)
     parts = [part for one in opened for part in ([one] if isinstance(one, Dataset) else find_inputs(one, options))]
     for part in parts:
@@ -101,6 +99,12 @@ def load_documents(
     return dataset.remove_columns(
         [one for one in (*DETAILS, "subjects") if dataset.data[one].null_count == len(dataset)]
     )
+
+
+def as_sources(source: Source) -> list[OneSource]:
+    """A list, even of one."""
+    is_one = isinstance(source, str | os.PathLike | Dataset | Mapping) or is_data_frame(source)
+    return [source] if is_one else list(source)  # type: ignore[arg-type, list-item]
 
 
 def _open(source: Any, split: str) -> Dataset | Path:

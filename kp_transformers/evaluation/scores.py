@@ -86,7 +86,7 @@ def average(documents: Iterable[Scores], protocol: Protocol) -> Scores:
 
 def repeat_rate(phrases: Sequence[Stems]) -> float:
     """The share of phrases whose set of words contains, or is contained in, an earlier one's."""
-    return fmean(any(_overlaps(phrase, earlier) for earlier in phrases[:place]) for place, phrase in enumerate(phrases))
+    return fmean(any(overlaps(phrase, earlier) for earlier in phrases[:place]) for place, phrase in enumerate(phrases))
 
 
 def alpha_ndcg(predicted: Sequence[Stems], gold: Sequence[Stems], k: int, ideal: str) -> float:
@@ -94,9 +94,9 @@ def alpha_ndcg(predicted: Sequence[Stems], gold: Sequence[Stems], k: int, ideal:
 
     One short prediction can be relevant to several gold phrases, and so beat the gold list; the score is capped at 1.
     """
-    relevant = [[index for index, target in enumerate(gold) if _overlaps(phrase, target)] for phrase in predicted]
+    relevant = [[index for index, target in enumerate(gold) if overlaps(phrase, target)] for phrase in predicted]
     pool = (
-        relevant if ideal == "own" else [[i for i, target in enumerate(gold) if _overlaps(one, target)] for one in gold]
+        relevant if ideal == "own" else [[i for i, target in enumerate(gold) if overlaps(one, target)] for one in gold]
     )
     return min(_ratio(_discounted_gain(relevant[:k], k, reorder=False), _discounted_gain(pool, k, reorder=True)), 1.0)
 
@@ -138,7 +138,8 @@ def _precision_recall_f1(
     }
 
 
-def _overlaps(one: Stems, other: Stems) -> bool:
+def overlaps(one: Stems, other: Stems) -> bool:
+    """Whether either phrase has all the other's words."""
     return set(one) <= set(other) or set(other) <= set(one)
 
 

@@ -23,7 +23,10 @@ _WORKERS_FOR_A_GPU = 4
 
 
 class Loop:
-    """Trains `state.model`, saves the state to `folder`, and calls `keep_best` whenever validation improves."""
+    """Trains `state.model`, saves the state to `folder`, and calls `keep_best` whenever validation improves.
+
+    `watch` sees the state after every validation.
+    """
 
     def __init__(
         self,
@@ -33,6 +36,7 @@ class Loop:
         accelerator: Accelerator,
         folder: Path,
         keep_best: Callable[[], None],
+        watch: Callable[[State], None] | None = None,
     ) -> None:
         self.state = state
         self.progress = state.progress
@@ -40,6 +44,7 @@ class Loop:
         self.accelerator = accelerator
         self.folder = folder
         self.keep_best = keep_best
+        self.watch = watch
         place = accelerator.process_index, accelerator.num_processes
         self.training = Batches(examples[0], state.model.builder, recipe, *place, training=True)
         self.validation = Batches(examples[1], state.model.builder, recipe, *place, training=False)
@@ -132,6 +137,8 @@ class Loop:
                 self.keep_best()
         elif counts_against_patience:
             progress.bad_evaluations += 1
+        if self.watch and self.accelerator.is_main_process:
+            self.watch(self.state)
 
     def _save(self) -> None:
         if self.accelerator.is_main_process:

@@ -5,7 +5,7 @@ import logging
 import math
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -83,8 +83,12 @@ def run_recipe(
     credit: str | None = None,
     license: str | None = None,
     given: Iterable[str] = (),
+    watch: Callable[[State], None] | None = None,
 ) -> None:
-    """The time limit counts from `started`, on the monotonic clock. Calibration leaves the `given` settings alone."""
+    """The time limit counts from `started`, on the monotonic clock. Calibration leaves the `given` settings alone.
+
+    `watch` sees the state after every validation.
+    """
     register()
     accelerator = make_accelerator()
     identity = asdict(recipe) | {"recipe": recipe_name} | describe_start(start_from)
@@ -118,10 +122,11 @@ def run_recipe(
         kept = sorted({*state.progress.settings.get("given", ()), *given} & recipe.generation.keys())
         state.progress.settings["given"] = kept
         deadline = started + 60 * (recipe.time_limit or math.inf)
-        Loop(state, recipe, (data.training, data.validation), accelerator, folder, keep_best).run(deadline)
+        examples = data.training, data.validation
+        Loop(state, recipe, examples, accelerator, folder, keep_best, watch).run(deadline)
         if recipe.calibrate and accelerator.is_main_process:
             with writing(folder):
-                calibrate(folder, [data.validation.dataset], kept=kept)
+                calibrate(folder, data.validation_sets(), kept=kept)
         accelerator.wait_for_everyone()
 
 

@@ -8,7 +8,7 @@ import zlib
 from datasets import Dataset
 from tqdm.auto import tqdm
 
-from ..corpus.documents import Source, load_documents
+from ..corpus.documents import Source, as_sources, load_documents
 from ..lexicon.corpus import Corpus
 from ..lexicon.language_lists import learn_language_lists
 from ..lexicon.tokenizer import train_tokenizer
@@ -39,6 +39,7 @@ class TrainingData:
             held_out.append(load_documents(test, split="test"))
         self.training = Examples(load_documents(train, labelled=True, with_field=True), max_phrases, held_out)
         self.validation = Examples(held_out[0], max_phrases)
+        self._valid = as_sources(valid)
         self._analyzers: dict[str, Analyzer] = {}
         self._corpora: dict[tuple[str, int], list[Corpus]] = {}
         logger.info(
@@ -54,6 +55,10 @@ class TrainingData:
             )
         if not len(self.validation):
             raise UsageError("No validation document has both text and keyphrases.")
+
+    def validation_sets(self) -> list[Dataset]:
+        """The validation documents of each source that was named."""
+        return [load_documents(source, split="validation") for source in self._valid]
 
     @functools.cached_property
     def tokenizer_json(self) -> str:

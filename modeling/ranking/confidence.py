@@ -11,23 +11,29 @@ from ..inputs.batch import Batch, Window
 from ..inputs.builder import KeyFeatures, key_features
 from ..inputs.lexicon import PAD
 from ..text.patterns import LONGEST_PHRASE
-from ..text.spans import shifted
-from ..text.words import Role, Trait, find_sorted
+from ..text.words import find_sorted
 from .diversity import Similarity
-from .grammar import Grammar, GrammarTagger, WordClass
+from .grammar import (
+    NO_SHORT_NAMES,
+    GrammarTagger,
+    ShortNames,
+    as_noun_phrases,
+    find_short_names,
+    style_of_texts,
+)
 from .search import RankedDocument, Ranking
 
 Columns = dict[str, np.ndarray]
+_MOST_WORDS = 1000  # of a text, which are plenty to tell its kind
 _LEAST_SCORE = 1e-7  # so that its logarithm is finite
-_ALMOST_SURE = 0.999
-_NOUN_CLASSES = [WordClass.NOUN, WordClass.NAME, WordClass.NUMBER, WordClass.GERUND]
-_TELLING_CLASSES = [WordClass.NAME, WordClass.ADJECTIVE, WordClass.PAST_VERB, WordClass.PRONOUN]
 
 
 class Evidence(NamedTuple):
     is_present: np.ndarray  # [phrases of all the rankings]
     present: Columns
     absent: Columns
+    owners: np.ndarray  # [phrases of all the rankings]: the window of each
+    short_names: ShortNames
 
 
 def gather_evidence(
@@ -48,15 +54,19 @@ def gather_evidence(
     }
     present = _in_text(batch, present_keys, scores[is_present])
     absent = _near_text(batch, rankings, hashes[~is_present], owners[~is_present], similarity)
+    short_names = NO_SHORT_NAMES
     if tagger is not None:
         grammar = tagger.read(batch.texts)
-        by_document |= _style(batch, grammar)
-        present |= _as_noun_phrase(batch, grammar, present_keys)
+        places = np.full(len(batch.keys), -1)
+        places[present_keys] = np.arange(len(present_keys))
+        by_document |= style_of_texts(batch, grammar)
+        present |= as_noun_phrases(batch, grammar, places, len(present_keys))
+        short_names = find_short_names(batch, grammar, places)
 
     for columns, rows in ((present, is_present), (absent, ~is_present)):
         columns["log_score"] = np.log(scores[rows])
         columns |= {name: values[owners[rows]] for name, values in by_document.items()}
-    return Evidence(is_present, present, absent)
+    return Evidence(is_present, present, absent, owners, short_names)
 
 
 def _in_text(batch: Batch, keys: np.ndarray, scores: np.ndarray) -> Columns:
@@ -87,59 +97,6 @@ def _best_relatives(batch: Batch, keys: np.ndarray, scores: np.ndarray) -> Colum
         is_always = frequencies[longer] == frequencies[shorter]
         np.maximum.at(always_around, shorter[is_always], np.maximum(own[longer], always_around[longer])[is_always])
     return {"always_around": always_around, "around": around, "inside": inside}
-
-
-def _style(batch: Batch, grammar: Grammar) -> Columns:
-    """[windows]: what tells news from a question or a paper, whose labels differ in kind."""
-    shares = np.add.reduceat(np.where(batch.is_word, grammar.classes, 0), batch.starts, axis=1) / batch.sizes
-    return {f"{kind.name.lower()}_share": np.sqrt(shares[kind]) for kind in _TELLING_CLASSES}
-
-
-def _as_noun_phrase(batch: Batch, grammar: Grammar, keys: np.ndarray) -> Columns:
-    """How a phrase's occurrences stand in their sentences."""
-    places = np.full(len(batch.keys), -1)
-    places[keys] = np.arange(len(keys))
-    rows, starts = np.nonzero(places[batch.key_of] >= 0)
-    phrases = places[batch.key_of[rows, starts]]
-    ends = starts + rows
-
-    classes = grammar.classes
-    is_noun = classes[_NOUN_CLASSES].sum(0)
-    is_verb = classes[[WordClass.VERB, WordClass.PAST_VERB]].sum(0)
-    # What the analyzer ties together is one term, and a stop word inside a phrase may link two noun phrases.
-    is_bound = batch.joined | batch.flags[Role.CONTINUES]
-    is_verb[is_bound | shifted(is_bound, 1)] = 0
-    has_gap = ~batch.continues_term | shifted(~batch.continues_term, -1)
-    is_link = np.where(is_bound | has_gap, 1, grammar.attached)
-
-    # Sums of logarithms give the products over a run's words.
-    no_verb = np.log1p(-np.minimum(is_verb, _ALMOST_SURE)).cumsum(dtype=float)
-    linked = np.log(np.maximum(is_link, 1 - _ALMOST_SURE)).cumsum(dtype=float)
-    is_term = is_noun[ends] * np.exp(no_verb[ends - 1] - no_verb[starts - 1])
-    is_name = np.where(batch.continues_term, classes[WordClass.NAME], 0)
-    name_began_before = is_name[starts - 1] * is_name[starts]
-    name_goes_on = is_name[ends] * is_name[ends + 1]
-    is_whole_name = is_name[starts] * is_name[ends] * (1 - name_began_before) * (1 - name_goes_on)
-    by_occurrence = {
-        "name_began_before": name_began_before,
-        "name_goes_on": name_goes_on,
-        "is_name_of_several_words": np.where(ends > starts, is_whole_name, 0),
-        "as_term": is_term,
-        "in_one_piece": np.exp(linked[ends] - linked[starts]),
-        "cut_before": np.where(batch.continues_term[starts - 1], grammar.attached[starts], 0),
-        "cut_after": np.where(batch.continues_term[ends + 1], grammar.attached[ends + 1], 0),
-        "opens_with_adjective": classes[WordClass.ADJECTIVE, starts],
-        "opens_with_gerund": classes[WordClass.GERUND, starts],
-        "ends_in_name": classes[WordClass.NAME, ends],
-        "ends_in_gerund": classes[WordClass.GERUND, ends],
-        "ends_in_number": classes[WordClass.NUMBER, ends],
-        "is_plural": batch.traits[Trait.ENDS_S, ends],
-    }
-    counts = np.bincount(phrases, minlength=len(keys))
-    columns = {name: np.bincount(phrases, values, len(keys)) / counts for name, values in by_occurrence.items()}
-    columns["is_term"] = np.zeros(len(keys))
-    np.maximum.at(columns["is_term"], phrases, is_term)
-    return columns
 
 
 def _near_text(
@@ -182,6 +139,32 @@ def _nearest(window: Window, words: np.ndarray, similarity: Similarity) -> tuple
     return in_text, nearest
 
 
+def wordings(windows: Sequence[Window], similarity: Similarity) -> np.ndarray:
+    """[windows, size + 1]: the direction of each text's words, its stop words too, and a one for the biases."""
+    sums = np.array([similarity.known_vectors(window.passage.hashes[:_MOST_WORDS]).sum(0) for window in windows])
+    directions = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-6)
+    return np.concatenate([directions, np.ones((len(windows), 1))], axis=1)
+
+
+class KindClassifier(NamedTuple):
+    """Logistic regression from a text's wording to its kind. Papers, news and blogs are labelled in different ways."""
+
+    weights: np.ndarray  # [size + 1, kinds]
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> "KindClassifier":
+        return cls(np.array(saved["weights"]))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"weights": self.weights.round(3).tolist()}
+
+    def __call__(self, wordings: np.ndarray) -> np.ndarray:
+        """[texts, kinds]: the chance of each kind."""
+        logits = np.einsum("ts,sk->tk", wordings, self.weights)
+        odds = np.exp(logits - logits.max(1, keepdims=True))
+        return odds / odds.sum(1, keepdims=True)
+
+
 class ConfidenceNetwork(NamedTuple):
     """Logistic regression on the columns, and on one hidden layer over them."""
 
@@ -190,13 +173,15 @@ class ConfidenceNetwork(NamedTuple):
     high: np.ndarray
     hidden: np.ndarray  # [columns + 1, units]; the last row is the biases
     output: np.ndarray  # [columns + 1 + units]
+    by_kind: np.ndarray | None = None  # [columns + 1, kinds]: what each kind of text adds to the columns' weights
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "ConfidenceNetwork":
-        return cls(saved["columns"], *(np.array(saved[name]) for name in cls._fields[1:]))
+        return cls(saved["columns"], **{name: np.array(saved[name]) for name in cls._fields[1:] if name in saved})
 
     def to_json(self) -> dict[str, Any]:
-        return {"columns": self.columns} | {name: getattr(self, name).round(5).tolist() for name in self._fields[1:]}
+        arrays = {name: array for name, array in self._asdict().items() if isinstance(array, np.ndarray)}
+        return {"columns": self.columns} | {name: array.round(5).tolist() for name, array in arrays.items()}
 
     def inputs(self, columns: Columns) -> np.ndarray:
         """[phrases, columns + 1]: the scaled columns, and ones for the biases."""
@@ -204,13 +189,18 @@ class ConfidenceNetwork(NamedTuple):
         scaled = (2 * values - self.low - self.high) / np.maximum(self.high - self.low, 1e-3)
         return np.concatenate([scaled, np.ones((len(scaled), 1))], axis=1)
 
-    def __call__(self, columns: Columns) -> np.ndarray:
-        """The networks correct the score's own logarithm, so that even unlikely phrases keep their order."""
+    def __call__(self, columns: Columns, kinds: np.ndarray | None = None) -> np.ndarray:
+        """The network corrects the score's own logarithm, so that even unlikely phrases keep their order.
+
+        `kinds` is [phrases, kinds]: the chance that a phrase's text is of each kind.
+        """
         # In torch, since NumPy's own threads would go on spinning against torch's.
         inputs = torch.from_numpy(self.inputs(columns))
         hidden = torch.from_numpy(self.hidden)
         output = torch.from_numpy(self.output)
         change = inputs @ output[: len(hidden)] + (inputs @ hidden).tanh() @ output[len(hidden) :]
+        if self.by_kind is not None:
+            change += torch.from_numpy(((inputs @ torch.from_numpy(self.by_kind)).numpy() * kinds).sum(1))
         return 1 / (1 + np.exp(-columns["log_score"] - change.numpy()))
 
 
@@ -220,6 +210,7 @@ class Calibration:
     def __init__(self, saved: Mapping[str, Any]) -> None:
         self.present = ConfidenceNetwork.from_json(saved["present"])
         self.absent = ConfidenceNetwork.from_json(saved["absent"])
+        self.kinds = KindClassifier.from_json(saved["kinds"]) if "kinds" in saved else None
         self.other_texts: Mapping[str, Any] = saved.get("other_texts") or {}  # only format 3 has it
 
     def __call__(
@@ -230,18 +221,21 @@ class Calibration:
         rankings = [document.ranking for document in documents]
         evidence = gather_evidence(windows, rankings, similarity, grammar)
         sizes = [len(ranking.hashes) for ranking in rankings]
-        confidences = self.of_evidence(evidence)
+        kinds = self.kinds(wordings(windows, similarity)) if self.kinds else np.zeros((len(windows), 0))
+        confidences = self._of_evidence(evidence, kinds[evidence.owners])
         if self.other_texts:
-            owners = np.repeat(np.arange(len(windows)), sizes)[evidence.is_present]
+            owners = evidence.owners[evidence.is_present]
             as_papers = confidences[evidence.is_present]
             confidences[evidence.is_present] = self._for_other_texts(as_papers, evidence.present, windows, owners)
         return np.split(confidences, np.cumsum(sizes[:-1], dtype=int))
 
-    def of_evidence(self, evidence: Evidence) -> np.ndarray:
+    def _of_evidence(self, evidence: Evidence, kinds: np.ndarray) -> np.ndarray:
         """[phrases of all the rankings]. A run of words that is no term has next to no chance, whatever its score."""
-        confidences = np.empty(len(evidence.is_present))
-        confidences[evidence.is_present] = self.present(evidence.present) * term_share(evidence.present)
-        confidences[~evidence.is_present] = self.absent(evidence.absent)
+        is_present = evidence.is_present
+        present = self.present(evidence.present, kinds[is_present]) * term_share(evidence.present)
+        confidences = np.empty(len(is_present))
+        confidences[is_present] = evidence.short_names.hand_over(present)
+        confidences[~is_present] = self.absent(evidence.absent, kinds[~is_present])
         return confidences
 
     def _for_other_texts(
@@ -261,5 +255,6 @@ def term_share(columns: Columns) -> np.ndarray:
     if "is_term" not in columns:
         return np.ones(len(columns["log_score"]))
     # "Bank runs" may be read as a sentence, but authors have listed it. One word may well be a verb and a label.
-    is_known_term = (columns["words"] > 1) & (columns["keyphrase_count"] > 0)
+    is_whole_text = columns["text_length"] == 0  # and by itself it is no sentence
+    is_known_term = ((columns["words"] > 1) | is_whole_text) & (columns["keyphrase_count"] > 0)
     return np.where(is_known_term, 1, np.clip(2 * columns["is_term"], 0.01, 1) ** 2)

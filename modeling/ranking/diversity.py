@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from ..inputs.lexicon import UNKNOWN, Lexicon
 from ..settings import DecodingSettings
@@ -16,6 +17,7 @@ from ..text.spans import Spans, acronym_letters, initials, is_short_for
 from ..text.words import Trait, Word, hash_term, hash_words
 
 _NO_NOUN = 1 << Trait.ENDS_ED | 1 << Trait.ENDS_LY | 1 << Trait.POSSESSIVE
+_ENDING = regex.compile(r"(?<=\w{3})(?:ing|er|e)$")
 _MOST_SPELLINGS = 50  # occurrences among which the typical one is chosen
 
 _COSINE_RANGE = 0.3  # without a fitted `alike_cosine`, phrases are alike from a cosine of 0.7 at full strength
@@ -168,6 +170,7 @@ class Diversity:
         self.finder = finder
         self.similarity = similarity
         self.chosen: list[Phrase] = []
+        self._absent: list[Phrase] = []  # those of the chosen that the text lacks
         self._places: defaultdict[int | str, list[int]] = defaultdict(list)  # of the chosen phrases, by their marks
         self._vectors = np.empty((16, similarity.size), np.float32)  # of the chosen, and room for more
         self._full_penalty = self.strength**2 * best_merit
@@ -187,6 +190,8 @@ class Diversity:
         """What a phrase loses of its merit for being like a chosen one. It is infinite for the same term."""
         if not self.chosen:
             return 0.0
+        if any(_is_other_form(phrase, other) for other in (self._absent if phrase.occurrences else self.chosen)):
+            return np.inf
         is_alike = False
         for place in {place for mark in _marks(phrase) for place in self._places.get(mark, ())}:
             other = self.chosen[place]
@@ -209,12 +214,25 @@ class Diversity:
         for mark in _marks(phrase):
             self._places[mark].append(len(self.chosen))
         self.chosen.append(phrase)
+        if not phrase.occurrences:
+            self._absent.append(phrase)
 
     def _is_same_term(self, phrase: Phrase, other: Phrase) -> bool:
         """Whether one only ever occurs inside the other. A single word may still be followed by a term that has it."""
         if phrase.term == other.term or self.finder.is_always_inside(phrase, other):
             return True
         return len(other.words) > 1 and self.finder.is_always_inside(other, phrase)
+
+
+def _is_other_form(phrase: Phrase, other: Phrase) -> bool:
+    """A guessed "web crawling" adds nothing to "web crawler": only the last word differs, and only in its ending."""
+    if len(phrase.words) != len(other.words) or len(phrase.words) < 2:
+        return False
+    *first_words, last = phrase.words
+    *other_first_words, other_last = other.words
+    if hash_words(first_words) != hash_words(other_first_words):
+        return False
+    return _ENDING.sub("", last.key) == _ENDING.sub("", other_last.key)
 
 
 def _marks(phrase: Phrase) -> list[int | str]:

@@ -1,4 +1,4 @@
-"""A small tagger of English parts of speech and noun phrases, by which a term is told from any other run of words."""
+"""A small tagger of English parts of speech and noun phrases, and what it tells of terms and names."""
 
 import enum
 import functools
@@ -11,6 +11,11 @@ import numpy as np
 import regex
 import torch
 from torch import Tensor, nn
+
+from ..inputs.batch import Batch
+from ..inputs.lexicon import Count
+from ..text.spans import shifted
+from ..text.words import Role, Trait
 
 _ROW_SIZE = 32
 _HIDDEN_SIZE = 64
@@ -32,6 +37,14 @@ class WordClass(enum.IntEnum):
     VERB = 6  # in the present or the infinitive
     PAST_VERB = 7
     PRONOUN = 8
+
+
+_ALMOST_SURE = 0.999
+_NOUN_CLASSES = [WordClass.NOUN, WordClass.NAME, WordClass.NUMBER, WordClass.GERUND]
+_TELLING_CLASSES = [WordClass.NAME, WordClass.ADJECTIVE, WordClass.PAST_VERB, WordClass.PRONOUN]
+_LONGEST_NAME = 3  # words
+_LEAST_SHARE = 1 / 3  # of a word's confidence; a less likely name is mostly two names in a row
+_LEFT_TO_A_WORD = 0.01  # of its confidence, so that the long list still has it
 
 
 class Grammar(NamedTuple):
@@ -66,7 +79,8 @@ class GrammarTagger(nn.Module):
         for weight, bias in zip(self.layers, self.biases, strict=True):
             padded = nn.functional.pad(states, (0, 0, 1, 1))
             with_neighbours = torch.cat([padded[:-2], states, padded[2:]], dim=1)
-            states = (states + nn.functional.linear(with_neighbours, weight, bias).relu()).index_fill(0, gaps, 0)
+            change = nn.functional.linear(with_neighbours, weight, bias).relu_()
+            states = (states + change).index_fill_(0, gaps, 0)
         return nn.functional.linear(states, self.output)
 
     @torch.no_grad()
@@ -103,3 +117,101 @@ def _shape(word: str) -> str:
         return "aa"[: len(word)]
     shape = "".join("A" if one.isupper() else "a" if one.isalpha() else "0" if one.isdigit() else one for one in word)
     return _REPEATS.sub(r"\1\1", shape)
+
+
+def style_of_texts(batch: Batch, grammar: Grammar) -> dict[str, np.ndarray]:
+    """[windows]: what tells news from a question or a paper, whose labels differ in kind."""
+    shares = np.add.reduceat(np.where(batch.is_word, grammar.classes, 0), batch.starts, axis=1) / batch.sizes
+    return {f"{kind.name.lower()}_share": np.sqrt(shares[kind]) for kind in _TELLING_CLASSES}
+
+
+def as_noun_phrases(batch: Batch, grammar: Grammar, places: np.ndarray, count: int) -> dict[str, np.ndarray]:
+    """How the occurrences of `count` phrases stand in their sentences. `places` has each key's among them, or -1."""
+    rows, starts = np.nonzero(places[batch.key_of] >= 0)
+    phrases = places[batch.key_of[rows, starts]]
+    ends = starts + rows
+
+    classes = grammar.classes
+    is_noun = classes[_NOUN_CLASSES].sum(0)
+    is_verb = classes[[WordClass.VERB, WordClass.PAST_VERB]].sum(0)
+    # What the analyzer ties together is one term, and a stop word inside a phrase may link two noun phrases.
+    is_bound = batch.joined | batch.flags[Role.CONTINUES]
+    is_verb[is_bound | shifted(is_bound, 1)] = 0
+    has_gap = ~batch.continues_term | shifted(~batch.continues_term, -1)
+    is_link = np.where(is_bound | has_gap, 1, grammar.attached)
+
+    # Sums of logarithms give the products over a run's words.
+    no_verb = np.log1p(-np.minimum(is_verb, _ALMOST_SURE)).cumsum(dtype=float)
+    linked = np.log(np.maximum(is_link, 1 - _ALMOST_SURE)).cumsum(dtype=float)
+    is_term = is_noun[ends] * np.exp(no_verb[ends - 1] - no_verb[starts - 1])
+    is_name = np.where(batch.continues_term, classes[WordClass.NAME], 0)
+    name_began_before = is_name[starts - 1] * is_name[starts]
+    name_goes_on = is_name[ends] * is_name[ends + 1]
+    is_whole_name = is_name[starts] * is_name[ends] * (1 - name_began_before) * (1 - name_goes_on)
+    by_occurrence = {
+        "name_began_before": name_began_before,
+        "name_goes_on": name_goes_on,
+        "is_name_of_several_words": np.where(ends > starts, is_whole_name, 0),
+        "as_term": is_term,
+        "in_one_piece": np.exp(linked[ends] - linked[starts]),
+        "cut_before": np.where(batch.continues_term[starts - 1], grammar.attached[starts], 0),
+        "cut_after": np.where(batch.continues_term[ends + 1], grammar.attached[ends + 1], 0),
+        "opens_with_adjective": classes[WordClass.ADJECTIVE, starts],
+        "opens_with_gerund": classes[WordClass.GERUND, starts],
+        "ends_in_name": classes[WordClass.NAME, ends],
+        "ends_in_gerund": classes[WordClass.GERUND, ends],
+        "ends_in_number": classes[WordClass.NUMBER, ends],
+        "is_plural": batch.traits[Trait.ENDS_S, ends],
+    }
+    counts = np.bincount(phrases, minlength=count)
+    columns = {name: np.bincount(phrases, values, count) / counts for name, values in by_occurrence.items()}
+    columns["is_term"] = np.zeros(count)
+    np.maximum.at(columns["is_term"], phrases, is_term)
+    return columns
+
+
+class ShortNames(NamedTuple):
+    """Words and the names that they stand for, as "Merkel" for "Angela Merkel", as places among the present phrases."""
+
+    words: np.ndarray
+    names: np.ndarray
+
+    def hand_over(self, confidences: np.ndarray) -> np.ndarray:
+        """The likeliest of a word's names is at least as sure as the word was, and the word drops out of the list."""
+        likeliest_first = np.argsort(-confidences[self.names], kind="stable")
+        is_plausible = confidences[self.names] >= _LEAST_SHARE * confidences[self.words]
+        likeliest_first = likeliest_first[is_plausible[likeliest_first]]
+        words, firsts = np.unique(self.words[likeliest_first], return_index=True)
+        handed = confidences.copy()
+        np.maximum.at(handed, self.names[likeliest_first][firsts], confidences[words])
+        handed[words] *= _LEFT_TO_A_WORD
+        return handed
+
+
+NO_SHORT_NAMES = ShortNames(np.zeros(0, int), np.zeros(0, int))
+
+
+def find_short_names(batch: Batch, grammar: Grammar, places: np.ndarray) -> ShortNames:
+    """`places` has, for each of the batch's keys, its place among the present phrases, or -1."""
+    word_keys = batch.key_of[0]
+    is_name = (grammar.classes[WordClass.NAME] > 0.5) & batch.traits[Trait.CAPITALIZED] & batch.continues_term
+    is_name &= ~batch.traits[Trait.INNER_CAPITAL] & ~batch.in_title  # acronyms and headings have capitals anyway
+    is_name &= ~batch.traits[Trait.POSSESSIVE] | ~shifted(is_name, 1)  # "Sydney's Bondi" is two names
+    is_ever_lower = np.bincount(word_keys, ~batch.traits[Trait.CAPITALIZED], len(batch.keys)) > 0
+
+    pairs = []
+    opens_name = is_name
+    for last in range(1, _LONGEST_NAME):
+        opens_name = opens_name & shifted(is_name, last)
+        starts = np.flatnonzero(opens_name)
+        names = batch.key_of[last, starts]
+        for offset in range(last + 1):
+            words = word_keys[starts + offset]
+            is_never_alone = batch.frequencies[words] == batch.frequencies[names]
+            pairs.append(np.stack([words, names])[:, is_never_alone | (offset == last)])
+    words, names = np.concatenate(pairs, axis=1)
+
+    # "Australia" is not short for "Western Australia", as one can tell from how often each was a keyphrase.
+    listed = batch.counts[:, Count.KEYPHRASE]
+    is_short = (listed[words] <= listed[names]) & ~is_ever_lower[words] & (places[words] >= 0) & (places[names] >= 0)
+    return ShortNames(places[words[is_short]], places[names[is_short]])

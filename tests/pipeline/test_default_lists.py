@@ -7,7 +7,7 @@ import pytest
 from kp_transformers.modeling.documents import as_document
 
 from ..languages.samples import PAPERS, TERMS
-from ..tiny import keys, texts
+from ..tiny import ROOT, keys, texts
 from .samples import FOOTBALL, PAPER, RECIPE
 
 
@@ -56,6 +56,31 @@ def test_only_terms_are_listed(tag, text, wanted, strays):
     assert not strays & found
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("The prize went to Ingrid Halvorsen, a chemist. Halvorsen studies catalysts.", "Ingrid Halvorsen"),
+        ("A portrait of Tariq Benhaddou hangs in the town hall.", "Tariq Benhaddou"),
+    ],
+)
+def test_a_name_is_listed_whole_and_once(tag, text, name):
+    found = set(texts(tag(text)))
+    assert name in found
+    assert not found & set(name.split())
+
+
+def test_a_place_is_not_short_for_one_of_its_parts(tag):
+    text = "Drought in Australia. Farms across Australia are dry, and so are those of Western Australia."
+    assert "Australia" in texts(tag(text))
+
+
+def test_no_guess_repeats_a_listed_phrase_in_another_form(tag):
+    text = (ROOT / "examples/crawling.txt").read_text()
+    forms = {"focused crawler", "focused crawling"}
+    assert len(forms & set(keys(tag(text, top_k=50, min_confidence=0)))) == 1
+    assert forms <= set(keys(tag(text, top_k=50, min_confidence=0, diversity=0)))
+
+
 def test_a_list_ends_at_the_checkpoints_floor_unless_the_call_lifts_it(tag):
     floor = tag.settings().min_confidence
     text = "Honey bees dance to share news."
@@ -101,6 +126,6 @@ def test_a_stop_word_inside_a_title_tells_its_language(default, title, language)
     assert default.language_of(as_document(title), default.settings()) == language
 
 
-@pytest.mark.parametrize("title", ["Brain tumours", "Oil spills", "Data breaches"])
+@pytest.mark.parametrize("title", ["Brain tumours", "Oil spills", "Data breaches", "graphs"])
 def test_a_known_term_is_not_taken_for_a_sentence(default, title):
     assert texts(default(title)) == [title]

@@ -6,17 +6,19 @@ import pytest
 from datasets import Dataset
 
 from kp_transformers import KeyphraseGenerationPipeline, UsageError, train
-from kp_transformers.calibration.network import fit_network
+from kp_transformers.calibration.network import fit_kinds, fit_network
 from kp_transformers.evaluation.protocol import Protocol
 from kp_transformers.evaluation.scores import average, calibration_gaps
 from kp_transformers.modeling.inputs.batch import Window
-from kp_transformers.modeling.ranking.confidence import ConfidenceNetwork, gather_evidence
+from kp_transformers.modeling.ranking.confidence import ConfidenceNetwork, KindClassifier, gather_evidence
 from kp_transformers.modeling.ranking.search import Ranking
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.words import hash_words
 from kp_transformers.routing import load_pipeline
 
-from ..tiny import DOCUMENTS, TRAIN, texts
+from ..tiny import DOCUMENTS, ROOT, TRAIN, VALID, texts
+
+SMALL_CHECKPOINT = ROOT / "tests/formats/v4/self-attn"
 
 
 def test_the_network_learns_a_chance_that_the_score_alone_does_not_tell():
@@ -27,6 +29,28 @@ def test_the_network_learns_a_chance_that_the_score_alone_does_not_tell():
     assert abs(network(columns) - chances).mean() < 0.025
     beyond, edge = ({"log_score": np.array([-1.0]), "other": np.array([value])} for value in (50.0, 1.0))
     assert network(beyond) == pytest.approx(network(edge))
+
+
+def test_a_column_may_count_for_one_kind_of_text_and_against_another():
+    random = np.random.default_rng(0)
+    kinds = random.integers(2, size=8000)
+    wordings = np.stack([kinds / 10 + random.normal(3, 0.02, 8000), np.ones(8000)], axis=1)
+    columns = {"log_score": np.zeros(8000), "length": random.uniform(-1, 1, 8000)}
+    chances = 1 / (1 + np.exp(-2 * columns["length"] * (2 * kinds - 1)))
+
+    guessed = KindClassifier.from_json(fit_kinds(wordings, kinds).to_json())(wordings)
+    assert (guessed.argmax(1) == kinds).mean() > 0.98
+    fitted = fit_network(columns, random.random(8000) < chances, kinds=guessed)
+    assert abs(ConfidenceNetwork.from_json(fitted.to_json())(columns, guessed) - chances).mean() < 0.04
+
+
+@pytest.mark.parametrize(("valid", "kinds"), [(VALID, 0), ([VALID, Dataset.from_list(DOCUMENTS[:2])], 2)])
+def test_each_source_of_validation_documents_is_a_kind_of_text(valid, kinds, tmp_path):
+    model = train("fine-tune", TRAIN, valid, tmp_path, start_from=SMALL_CHECKPOINT, max_steps=1)
+    calibration = model.config.calibration
+    assert len(calibration["present"].get("by_kind", [[]])[0]) == kinds
+    assert ("kinds" in calibration) == (kinds > 0)
+    assert all(0 < phrase["confidence"] < 1 for phrase in load_pipeline(tmp_path)(DOCUMENTS[0], min_confidence=0))
 
 
 def test_the_calibration_error_pools_documents_in_bins():
@@ -41,7 +65,7 @@ def test_the_evidence_for_a_phrase(fitted):
     spellings = {hash_words(model.lexicon.analyzer.phrase_words(phrase)): phrase for phrase in scores}
     window = Window(Passage.read(model.lexicon.analyzer, "Passive acoustic monitoring is monitoring."), model.lexicon)
     ranking = Ranking(np.array(list(spellings)), np.array(list(scores.values())), spellings.get)
-    is_present, present, absent = gather_evidence([window], [ranking], model.similarity())
+    is_present, present, absent, *_ = gather_evidence([window], [ranking], model.similarity())
     assert is_present.tolist() == [True, True, True, False]
     assert present["words"].tolist() == [3, 2, 1]
     assert present["share_beside_always_around"] == pytest.approx([1, 0.25, 1])
