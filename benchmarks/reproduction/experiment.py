@@ -4,8 +4,7 @@ import functools
 import itertools
 import json
 import logging
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,25 +12,30 @@ from typing import Any
 import regex
 from datasets import Dataset
 
-from kp_transformers import load_documents
-from kp_transformers.evaluation.protocol import Protocol
-from kp_transformers.evaluation.scores import Scores, score_document
+from kp_transformers import KeyphraseGenerationPipeline, load_documents
+from kp_transformers.evaluation.scores import Scores
 from kp_transformers.files import replacing
 from kp_transformers.formats.labels import split_labels
-from kp_transformers.routing import load_pipeline
-from kp_transformers.training.run import run_recipe
+from kp_transformers.loading import load_model
+from kp_transformers.modeling.documents import as_document
 from kp_transformers.training.training_data import TrainingData
 
 from ..overlap import HeldOut
 from ..peers import PEERS
 from ..supervised import Extractor, Kea, Maui
-from .variants import SYSTEMS, VARIANTS, System, recipe_of
+from .curves import Point, measure_point
+from .measures import Labelled, best_possible, score, score_unfiltered
+from .mechanisms import switch_off, write_freely
+from .systems import CHEN_SETS, INVENTORIES, SYSTEMS, System
+from .training import snapshots, train_variant, training_documents
+from .variants import VARIANTS, recipe_of
 
 logger = logging.getLogger(__name__)
 _SUPERVISED = {"KEA": Kea, "Maui": Maui}
 _SAMPLE = 3000  # training documents for those
-ALL_SYSTEMS = SYSTEMS | {name: System(name) for name in (*PEERS, *_SUPERVISED)}
 _ASKED = 50  # phrases of each kind
+_UNFILTERED = 5  # phrases
+_WITH_UNFILTERED = ("CopyRNN", "CorrRNN", "CorrRNN, coverage off", "CorrRNN, review off")
 
 
 @dataclass
@@ -40,60 +44,86 @@ class Experiment:
     valid: list[str]
     tests: Mapping[str, Dataset]
     folder: Path
-    steps: int | None  # None runs the papers' own recipes
+    epochs: float | None  # None runs the papers' own recipes
+    unordered: Sequence[str] = ()  # the training files whose keyphrases are not in their authors' order
     settings: Mapping[str, Any] = field(default_factory=dict)  # override every recipe
     _data: dict[int, TrainingData] = field(default_factory=dict)
     _extractors: dict[str, Extractor] = field(default_factory=dict)
 
     def run(self, model: str) -> None:
-        """Score every system that is this variant, shipped checkpoint or peer, after training it if need be."""
+        """Score every system that is this variant or baseline, after training it if need be."""
         if model in VARIANTS:
-            _kept(self.folder / "models" / f"{model}.json", functools.partial(self._train, model))
-        for name in (name for name, system in ALL_SYSTEMS.items() if system.model == model):
+            _kept(self._path("models", model), functools.partial(self._train, model))
+            _kept(self._path("curves", model), functools.partial(self._curve, model))
+        for name, system in SYSTEMS.items():
             for test_set in self.tests:
-                _kept(self._scores_path(name, test_set), functools.partial(self._score, name, test_set))
+                if system.model == model and test_set in system.test_sets:
+                    _kept(self._path("scores", name, test_set), functools.partial(self._score, name, test_set))
 
     def results(self) -> dict[str, dict[str, list[Scores]]]:
-        """What has been scored so far."""
-        paths = {name: {test_set: self._scores_path(name, test_set) for test_set in self.tests} for name in ALL_SYSTEMS}
-        return {
-            name: {test_set: json.loads(path.read_text()) for test_set, path in by_set.items() if path.exists()}
-            for name, by_set in paths.items()
-        }
+        """What has been scored so far, by system and by test set."""
+        return {name: _read({one: self._path("scores", name, one) for one in self.tests}) for name in SYSTEMS}
+
+    def curves(self) -> dict[str, list[Point]]:
+        """The learning curves of the variants that have been trained."""
+        saved = _read({name: self._path("curves", name) for name in VARIANTS})
+        return {name: [Point(*point) for point in points] for name, points in saved.items()}
 
     def _train(self, variant: str) -> dict[str, Any]:
-        name, recipe = recipe_of(variant, self.steps)
+        name, recipe = recipe_of(variant, self.epochs)
         recipe = recipe.override(**self.settings)
         if recipe.max_phrases not in self._data:
+            documents = training_documents(self.train, self.unordered)
             tests = list(self.tests.values())
-            self._data[recipe.max_phrases] = TrainingData(self.train, self.valid, tests, recipe.max_phrases)
+            self._data[recipe.max_phrases] = TrainingData(documents, self.valid, tests, recipe.max_phrases)
         logger.info("Training %s.", variant)
-        run_recipe(recipe, self._data[recipe.max_phrases], self.folder / "models" / variant, time.monotonic(), name)
+        train_variant(name, recipe, self._data[recipe.max_phrases], self.folder / "models" / variant)
         return {"recipe": name}
+
+    def _curve(self, variant: str) -> list[Point]:
+        logger.info("Scoring the snapshots of %s.", variant)
+        documents = list(load_documents(self.valid, labelled=True))
+        return [measure_point(snapshot, documents) for snapshot in snapshots(self.folder / "models" / variant)]
 
     def _score(self, name: str, test_set: str) -> list[Scores]:
         logger.info("Scoring %s on %s.", name, test_set)
-        system = ALL_SYSTEMS[name]
-        documents = self.tests[test_set]
-        path = self.folder / "predictions" / _file_name(f"{system.model} {system.arguments} {test_set}")
-        predictions = _kept(path, functools.partial(self._predict, system, test_set))
-        protocol = Protocol(k=(4, 5, 8, 10), drop_substrings=system.drop_substrings)
-        return [
-            score_document(phrases, document["keyphrases"], document["title"], document["abstract"], protocol)
-            for phrases, document in zip(predictions, documents, strict=True)
-        ]
-
-    def _predict(self, system: System, test_set: str) -> list[list[str]]:
+        system = SYSTEMS[name]
         documents = list(self.tests[test_set])
+        if name in INVENTORIES:
+            lists = best_possible(self._load(system).lexicon, INVENTORIES[name], documents)
+        else:
+            path = self._path("predictions", system.model, system.arguments, system.without, test_set)
+            lists = _kept(path, functools.partial(self._predict, system, documents, test_set))
+        scores = [score(*pair, system.drop_substrings) for pair in zip(lists, documents, strict=True)]
+
+        if name in _WITH_UNFILTERED and test_set in CHEN_SETS:
+            lists = _kept(self._path("unfiltered", name, test_set), lambda: self._unfiltered(system, documents))
+            for own, phrases, document in zip(scores, lists, documents, strict=True):
+                own |= score_unfiltered(phrases, document)
+        return scores
+
+    def _predict(self, system: System, documents: list[Labelled], test_set: str) -> list[list[str]]:
         if system.model in _SUPERVISED:
             return self._extractor(system.model).tag(documents, _ASKED)
         if system.model in PEERS:
             return PEERS[system.model](_ASKED)(documents)
-        model = self.folder / "models" / system.model if system.model in VARIANTS else system.model
-        tag = load_pipeline(model, top_k=_ASKED, **system.arguments)
-        present = tag(documents, kind="present")
-        absent = [[]] * len(documents) if test_set == "duc" else tag(documents, kind="absent")  # no table needs them
-        return [split_labels(one + other) for one, other in zip(present, absent, strict=True)]
+        tag = KeyphraseGenerationPipeline(self._load(system), top_k=_ASKED, **system.arguments)
+        kinds = ("present",) if test_set == "duc" else system.kinds  # nearly all its keyphrases are present
+        by_kind = [tag(documents, kind=kind) for kind in kinds]
+        return [split_labels(list(itertools.chain(*lists))) for lists in zip(*by_kind, strict=True)]
+
+    def _unfiltered(self, system: System, documents: list[Labelled]) -> list[list[str]]:
+        """CopyRNN has no memory, so its list is the best of one beam, as in its paper."""
+        model = self._load(system)
+        if system.model == "CopyRNN":
+            return list(map(split_labels, KeyphraseGenerationPipeline(model)(documents, top_k=_UNFILTERED)))
+        return write_freely(model, list(map(as_document, documents)), _UNFILTERED)
+
+    def _load(self, system: System) -> Any:
+        model: Any = load_model(self.folder / "models" / system.model / "best")
+        if system.without:
+            switch_off(model, system.without)
+        return model
 
     def _extractor(self, name: str) -> Extractor:
         if name not in self._extractors:
@@ -103,12 +133,13 @@ class Experiment:
             self._extractors[name] = _SUPERVISED[name](list(itertools.islice(usable, _SAMPLE)))
         return self._extractors[name]
 
-    def _scores_path(self, name: str, test_set: str) -> Path:
-        return self.folder / "scores" / _file_name(f"{name} {test_set}")
+    def _path(self, kind: str, *names: Any) -> Path:
+        name = " ".join(str(name) for name in names if name)
+        return self.folder / kind / (regex.sub(r"[^\w+]+", "-", name) + ".json")
 
 
-def _file_name(text: str) -> str:
-    return regex.sub(r"[^\w+]+", "-", text) + ".json"
+def _read(paths: Mapping[str, Path]) -> dict[str, Any]:
+    return {name: json.loads(path.read_text()) for name, path in paths.items() if path.exists()}
 
 
 def _kept(path: Path, make: Callable[[], Any]) -> Any:

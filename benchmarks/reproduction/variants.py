@@ -1,8 +1,7 @@
-"""The models that the experiments train, and the ways in which they are run."""
+"""The models that the experiments train."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from kp_transformers.loading import SHIPPED
 from kp_transformers.training.recipes import Recipe, get_recipe
 
 _RNN_PAPERS = {
@@ -18,23 +17,21 @@ VARIANTS = (*_RNN_PAPERS, *_TRANSFORMERS)
 _WITH_MEMORY = ("CorrRNN_C", "CorrRNN_R", "CorrRNN")
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
-# A run of few steps needs smaller models, pretrained word vectors and a faster rate than the papers' own.
-_SHORT_RUN = {
+# On a CPU the models must be smaller. With less data, they also need pretrained word vectors and a faster rate.
+_SMALL = {
     "analyzer": "english-1",
     "vocab_size": 24_000,
     "embedding_size": 128,
     "word_vectors": _MINILM,
-    "batch_size": 16,
-    "learning_rate": 1.5e-3,
+    "learning_rate": 2e-3,
     "adam_beta2": 0.99,
     "warmup_steps": 100,
-    "decay_share": 0.4,
+    "decay_share": 0.33,
+    "eval_every": 1000,
     "dropout": 0.0,
     "word_dropout": 0.05,
-    "max_phrases": 30,
-    "phrase_order": "shuffled",
-    "hide_title": 0.2,
     "lower_case": 0.15,
+    "sort_by": "tokens",
 }
 _SMALL_RNN = {
     "hidden_size": 160,
@@ -44,7 +41,14 @@ _SMALL_RNN = {
     "max_grad_norm": 5.0,
     "num_beams": 25,
 }
-_SMALL_TRANSFORMER = {"hidden_size": 128, "intermediate_size": 256, "num_decoder_layers": 1, "weight_decay": 0.01}
+_SMALL_TRANSFORMER = {
+    "hidden_size": 128,
+    "intermediate_size": 256,
+    "num_decoder_layers": 1,
+    "weight_decay": 0.01,
+    "learning_rate": 7e-4,  # at the RNNs' rate, the encoder soon gives every word of every text the same state
+    "warmup_steps": 300,
+}
 _SMALL_WITH_SPANS = {
     "num_convolution_layers": 2,
     "num_encoder_layers": 1,
@@ -53,8 +57,8 @@ _SMALL_WITH_SPANS = {
 }
 
 
-def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
-    """A variant's paper recipe and its name. For a number of `steps` it is made smaller.
+def recipe_of(variant: str, epochs: float | None) -> tuple[str, Recipe]:
+    """A variant's paper recipe and its name. For a number of `epochs` it is made smaller.
 
     Nothing comes from the shipped recipes, so changing those changes no experiment.
     """
@@ -70,24 +74,6 @@ def recipe_of(variant: str, steps: int | None) -> tuple[str, Recipe]:
         settings |= {"use_spans": has_spans, "use_features": has_spans, "search": "sequential", "num_beams": 4}
         settings["encoder"] = _MINILM if "encoder" in variant else None
         smaller = _SMALL_TRANSFORMER | _SMALL_WITH_SPANS if has_spans else _SMALL_TRANSFORMER
-    if steps:
-        settings |= _SHORT_RUN | smaller | {"max_steps": steps, "eval_every": steps}
+    if epochs:
+        settings |= _SMALL | smaller | {"epochs": epochs}
     return name, get_recipe(name).override(**settings)
-
-
-class System(NamedTuple):
-    """A row of the tables."""
-
-    model: str  # a variant, a shipped checkpoint or a peer
-    arguments: dict[str, Any] = {}  # of the pipeline
-    drop_substrings: bool = False
-
-
-SYSTEMS = {
-    **{variant: System(variant) for variant in VARIANTS},
-    "CopyRNN_F": System("CopyRNN", drop_substrings=True),
-    "CorrRNN, single search": System("CorrRNN", {"search": "single"}),
-    "SelfAttnKP+similarity": System("SelfAttnKP", {"diversity": 0.4}),
-    "SelfAttnKP+spans+similarity": System("SelfAttnKP+spans", {"diversity": 0.4}),
-    **{f"shipped {name}": System(name) for name in SHIPPED},
-}

@@ -48,16 +48,19 @@ class Search:
             self.memory = step.memory
             yield step
 
+    def commit(self, tokens: Tensor) -> None:
+        """Take one phrase of each document into the memory, from [batch, LONGEST_PHRASE] tokens."""
+        stream = nn.functional.pad(self.rules.word_ids[self.rows, tokens], (1, 0), value=START)
+        for _ in self.read(stream[:, : int((tokens != PAD).sum(1).max()) + 1]):
+            pass
+
     def sequence(self, num_beams: int, length: int) -> Found:
         """Search, commit the best new phrase, and search again; then add the runners-up of the first search."""
         first = self.single(num_beams, keep=2 * num_beams)
         found = first
         chosen = found.best(1)
         for _ in range(length - 1):
-            tokens = found.tokens[:, 0]
-            stream = nn.functional.pad(self.rules.word_ids[self.rows, tokens], (1, 0), value=START)
-            for _ in self.read(stream[:, : int((tokens != PAD).sum(1).max()) + 1]):
-                pass
+            self.commit(found.tokens[:, 0])
             found = self.single(num_beams, keep=1, taken=chosen.hashes)
             chosen = chosen.then(found)
         return chosen.then(first)

@@ -1,0 +1,44 @@
+"""What CorrRNN's coverage and review do: switching each off, and letting the model write without any filter."""
+
+import torch
+from torch import nn
+
+from kp_transformers.modeling.corr_rnn.modeling import CorrRNNForKeyphraseGeneration
+from kp_transformers.modeling.documents import Document
+from kp_transformers.modeling.inputs.lexicon import PAD
+from kp_transformers.modeling.tagging import inference, prepare, split
+
+_BEAMS = 8
+_BATCH_SIZE = 16
+
+
+@torch.no_grad()
+def switch_off(model: CorrRNNForKeyphraseGeneration, mechanism: str) -> None:
+    """The model then always sees what it sees before its first word: no coverage, or nothing to review."""
+    decoder = model.decoder
+    if mechanism == "coverage":
+        nn.init.zeros_(decoder.coverage.weight)
+        return
+    review_context = slice(-model.config.hidden_size, None)  # it comes last in all that the decoder joins
+    decoder.cell.inputs.weight[:, review_context] = 0
+    decoder.readout.weight[:, review_context] = 0
+    decoder.copier.weight[review_context] = 0
+
+
+def write_freely(model: CorrRNNForKeyphraseGeneration, documents: list[Document], count: int) -> list[list[str]]:
+    """The likeliest phrase, `count` times in a row. Only the model's memory keeps it from repeating itself."""
+    settings = model.decoding_settings()
+    lists: list[list[str]] = []
+    with inference(model):
+        for start in range(0, len(documents), _BATCH_SIZE):
+            batch = documents[start : start + _BATCH_SIZE]
+            spaces = [prepare(model, split(model, one, settings), one, settings)[0] for one in batch]
+            search = model.start_search(spaces)
+            steps = []
+            for _ in range(count):
+                tokens = search.single(_BEAMS, keep=1).tokens[:, 0]
+                search.commit(tokens)
+                steps.append(tokens)
+            for space, phrases in zip(spaces, torch.stack(steps, dim=1).cpu(), strict=True):
+                lists.append([model.builder.spell(space.passage, row[row != PAD].tolist()) for row in phrases])
+    return lists
