@@ -45,7 +45,7 @@ def tag(model: Model, documents: Sequence[Document], settings: DecodingSettings)
         raise UsageError("`min_confidence` needs a calibrated checkpoint. `kp-transformers calibrate` makes it one.")
     similarity = model.similarity()
     lists: list[list[Keyphrase]] = [[] for _ in documents]
-    with inference(model), _without_collecting():
+    with inference(model), without_collecting():
         for places in batches(model, documents, settings):
             ranked = rank(model, [documents[place] for place in places], settings)
             confidences = weigh(model, ranked, similarity)
@@ -140,7 +140,7 @@ def _batch_size(model: Model, settings: DecodingSettings) -> int:
 
 
 @contextlib.contextmanager
-def _without_collecting() -> Iterator[None]:
+def without_collecting() -> Iterator[None]:
     """The words of many documents would set off searches for garbage among all of torch's objects."""
     was_enabled = gc.isenabled()
     gc.disable()

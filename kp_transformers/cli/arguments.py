@@ -103,7 +103,11 @@ def _calibrate(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, help="a checkpoint's folder, whose configs are rewritten")
     add(
-        "--valid", nargs="+", required=True, metavar="FILE", help="labelled documents that the model was not trained on"
+        "--valid",
+        nargs="+",
+        required=True,
+        metavar="FILE",
+        help="labelled documents that the model was not trained on; one file or folder for each kind of text",
     )
     add("--max-repeats", type=float, metavar="SHARE", help="also fit diversity, to at most this share in each file")
     _reading(parser)

@@ -13,6 +13,7 @@ from ..modeling.documents import as_document
 from ..modeling.errors import UsageError
 from ..modeling.pipeline import KeyphraseGenerationPipeline
 from ..modeling.settings import check_settings
+from ..modeling.tagging import without_collecting
 from ..modeling.workers import usual_workers
 from ..routing import load_pipeline
 from .captions import why_no_trends
@@ -74,7 +75,8 @@ def survey_exports(exports: Sequence[Export], model: Model, title: str, **argume
 
     workers = usual_workers(len(papers), PAPERS_AT_ONCE)
     workers = min(workers, wanted.num_workers or workers)
-    findings = Findings(collection, keyphrases, analyzers, settings, tagger.model, workers)
+    with without_collecting():
+        findings = Findings(collection, keyphrases, analyzers, settings, tagger.model, workers)
     if findings.trends is None:
         logger.info("Trends are left out, because %s.", why_no_trends(findings))
     return Survey(findings, title)
