@@ -1,6 +1,7 @@
 """Keeps the slow steps of the subject benchmarks on disk: the encoders' vectors, and the documents' keyphrases."""
 
 import hashlib
+import json
 import pickle
 import uuid
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -52,13 +53,14 @@ class CachedEncoder(Encoder):
 
 
 class CachedTagger:
-    """Gives the keyphrases by which subjects are found. Those of other weights are kept apart."""
+    """Gives the keyphrases by which subjects are found. Those of other weights or calibrations are kept apart."""
 
     def __init__(self, model: str | None, cache: Path) -> None:
         folders = [checkpoint(model)] if model else [checkpoint(), checkpoint(MULTILINGUAL)]
         weights = hashlib.sha256()
         for folder in folders:
             weights.update(Path(folder, "model.safetensors").read_bytes())
+            weights.update(repr(json.loads(Path(folder, "config.json").read_bytes())["calibration"]).encode())
         self.digest = weights.hexdigest()[:12]
         self._pipeline = load_pipeline(model)
         self._store = Store(cache / f"keyphrases-{self.digest}")
