@@ -20,6 +20,7 @@ import sys
 sys.modules.update(dict.fromkeys({OPTIONAL}))
 
 from kp_transformers import *
+from kp_transformers.cli import calibrate, evaluate, explain, push
 from kp_transformers.cli.main import main
 
 assert main(["train", "fine-tune", "--from", sys.argv[1], "--train", sys.argv[2], "--output", sys.argv[3],
@@ -34,7 +35,7 @@ def test_the_core_is_light_and_each_extra_is_declared():
 
 
 @pytest.mark.slow
-def test_the_core_trains_and_tags_a_table(tiny_folder, tmp_path):
+def test_the_core_has_its_commands_and_trains_and_tags_a_table(tiny_folder, tmp_path):
     output = python("-c", WITHOUT_EXTRAS, tiny_folder, TRAIN, tmp_path / "run")
     assert {len(json.loads(line)["keyphrases"]) for line in output.splitlines()} == {2}
 

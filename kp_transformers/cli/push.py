@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
+from ..extras import require
 from ..hub.push import push
 from ..modeling.errors import UsageError
 from ..subjects.storage import FILE
-from ..subjects.vocabulary import load_vocabulary
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -16,4 +16,7 @@ def run(arguments: argparse.Namespace) -> None:
     elif arguments.license:
         raise UsageError("`license` is for a model's card. State a vocabulary's terms in its card on the Hub.")
     else:
+        require("subjects", "A vocabulary")
+        from ..subjects.vocabulary import load_vocabulary
+
         print(load_vocabulary(arguments.folder).push_to_hub(arguments.repo_id, arguments.private))
