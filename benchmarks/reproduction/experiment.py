@@ -25,7 +25,7 @@ from ..peers import PEERS
 from ..supervised import Extractor, Kea, Maui
 from .curves import Point, measure_point
 from .measures import Labelled, best_possible, score, score_unfiltered
-from .mechanisms import switch_off, write_freely
+from .mechanisms import attention_on_phrases, switch_off, write_freely
 from .systems import CHEN_SETS, INVENTORIES, SYSTEMS, System
 from .training import snapshots, train_variant, training_documents
 from .variants import VARIANTS, recipe_of
@@ -97,9 +97,12 @@ class Experiment:
         scores = [score(*pair, system.drop_substrings) for pair in zip(lists, documents, strict=True)]
 
         if name in _WITH_UNFILTERED and test_set in CHEN_SETS:
-            lists = _kept(self._path("unfiltered", name, test_set), lambda: self._unfiltered(system, documents))
+            model = self._load(system)
+            lists = _kept(self._path("unfiltered", name, test_set), lambda: _unfiltered(model, documents))
             for own, phrases, document in zip(scores, lists, documents, strict=True):
                 own |= score_unfiltered(phrases, document)
+                if name == "CorrRNN":
+                    own |= attention_on_phrases(model, as_document(document), phrases)
         return scores
 
     def _predict(self, system: System, documents: list[Labelled], test_set: str) -> list[list[str]]:
@@ -111,13 +114,6 @@ class Experiment:
         kinds = ("present",) if test_set == "duc" else system.kinds  # nearly all its keyphrases are present
         by_kind = [tag(documents, kind=kind) for kind in kinds]
         return [split_labels(list(itertools.chain(*lists))) for lists in zip(*by_kind, strict=True)]
-
-    def _unfiltered(self, system: System, documents: list[Labelled]) -> list[list[str]]:
-        """CopyRNN has no memory, so its list is the best of one beam, as in its paper."""
-        model = self._load(system)
-        if system.model == "CopyRNN":
-            return list(map(split_labels, KeyphraseGenerationPipeline(model)(documents, top_k=_UNFILTERED)))
-        return write_freely(model, list(map(as_document, documents)), _UNFILTERED)
 
     def _load(self, system: System) -> Any:
         model: Any = load_model(self.folder / "models" / system.model / "best")
@@ -136,6 +132,13 @@ class Experiment:
     def _path(self, kind: str, *names: Any) -> Path:
         name = " ".join(str(name) for name in names if name)
         return self.folder / kind / (regex.sub(r"[^\w+]+", "-", name) + ".json")
+
+
+def _unfiltered(model: Any, documents: list[Labelled]) -> list[list[str]]:
+    """CopyRNN has no memory, so its list is the best of one beam, as in its paper."""
+    if not (model.config.use_coverage or model.config.use_review):
+        return list(map(split_labels, KeyphraseGenerationPipeline(model)(documents, top_k=_UNFILTERED)))
+    return write_freely(model, list(map(as_document, documents)), _UNFILTERED)
 
 
 def _read(paths: Mapping[str, Path]) -> dict[str, Any]:

@@ -1,8 +1,12 @@
-"""What CorrRNN's coverage and review do: switching each off, and letting the model write without any filter."""
+"""What CorrRNN's coverage and review do: switching each off, writing without a filter, and where attention goes."""
 
+from statistics import fmean
+
+import numpy as np
 import torch
 from torch import nn
 
+from kp_transformers.evaluation.scores import Scores
 from kp_transformers.modeling.corr_rnn.modeling import CorrRNNForKeyphraseGeneration
 from kp_transformers.modeling.documents import Document
 from kp_transformers.modeling.inputs.lexicon import PAD
@@ -42,3 +46,17 @@ def write_freely(model: CorrRNNForKeyphraseGeneration, documents: list[Document]
             for space, phrases in zip(spaces, torch.stack(steps, dim=1).cpu(), strict=True):
                 lists.append([model.builder.spell(space.passage, row[row != PAD].tolist()) for row in phrases])
     return lists
+
+
+def attention_on_phrases(model: CorrRNNForKeyphraseGeneration, document: Document, phrases: list[str]) -> Scores:
+    """Coverage adds up attention, so it can record a phrase only if the model attends to the words that it writes."""
+    settings = model.decoding_settings()
+    with inference(model):
+        space = prepare(model, split(model, document, settings), document, settings)[0]
+        written = space.passage.analyzer.distinct_phrases(phrases)
+        attentions = model.attention(space, written)
+    if not written:
+        return {}
+    own_words = [np.isin(space.passage.hashes, [word.hash for word in words]) for words in written]
+    shares = [float(np.dot(one.text, is_own)) for one, is_own in zip(attentions, own_words, strict=True)]
+    return {"attention_on_its_words": fmean(shares), "their_share_of_the_text": float(np.mean(own_words))}

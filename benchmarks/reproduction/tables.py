@@ -26,6 +26,10 @@ _FIGURES: dict[str, tuple[Sequence[str], Sequence[Column]]] = {
         ("CopyRNN", "CorrRNN", *_SWITCHED),
         list(itertools.product(["three sets"], _UNFILTERED)),
     ),
+    "Where CorrRNN attends while it writes a phrase": (
+        ("CorrRNN",),
+        list(itertools.product(["three sets"], ("attention_on_its_words", "their_share_of_the_text"))),
+    ),
     "What an inventory allows: present phrases": (
         (*INVENTORIES, "SelfAttnKP", "CopyRNN"),
         list(itertools.product(ABSTRACTS, ["present_f1@8"])),
@@ -45,7 +49,7 @@ def report(results: Results) -> str:
 
 
 def _figures(results: Results, systems: Sequence[str], columns: Sequence[Column]) -> str:
-    header = ["", *(f"{_SET_NAMES.get(name, name)} {measure_name(measure)}" for name, measure in columns)]
+    header = ["", *(f"{measure_name(measure)}, {_SET_NAMES.get(name, name)}" for name, measure in columns)]
     rows = [[one, *(_cell(results, one, column) for column in columns)] for one in systems if results.get(one)]
     return table(header, rows)
 

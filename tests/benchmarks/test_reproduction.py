@@ -7,7 +7,7 @@ import torch
 
 from benchmarks.reproduction.experiment import Experiment
 from benchmarks.reproduction.measures import best_possible, score_unfiltered
-from benchmarks.reproduction.mechanisms import switch_off, write_freely
+from benchmarks.reproduction.mechanisms import attention_on_phrases, switch_off, write_freely
 from benchmarks.reproduction.tables import report
 from benchmarks.reproduction.training import training_documents
 from benchmarks.reproduction.uncertainty import estimate
@@ -75,6 +75,15 @@ def test_without_coverage_and_review_corr_rnn_writes_one_phrase_for_ever(fitted)
         switch_off(model, mechanism)
         assert not before.equal(torch.cat([weight.flatten() for weight in model.parameters()]))
     assert all(len(set(phrases)) == 1 for phrases in write_freely(model, documents, 3))
+
+
+def test_attention_is_counted_on_the_words_of_the_phrase(fitted):
+    document = as_document("graph mining graph privacy")
+    whole = attention_on_phrases(fitted("CorrRNN"), document, ["graph mining privacy"])
+    part = attention_on_phrases(fitted("CorrRNN"), document, ["graphs"])
+    assert whole == pytest.approx({"attention_on_its_words": 1, "their_share_of_the_text": 1})
+    assert part["their_share_of_the_text"] == 0.5
+    assert 0 < part["attention_on_its_words"] < 1
 
 
 def test_only_an_unordered_files_keyphrases_are_shuffled():
