@@ -76,4 +76,4 @@ def _changes(results: Results) -> str:
         changes = [difference(results, system, "CorrRNN", measure, CHEN_SETS) for measure in measures]
         if all(changes):
             rows.append([system, *(with_interval(change) for change in changes if change)])
-    return table(["less CorrRNN's", *map(measure_name, measures)], rows)
+    return table(["difference from CorrRNN", *map(measure_name, measures)], rows)
