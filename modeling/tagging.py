@@ -20,7 +20,10 @@ from .ranking.selection import Keyphrase, select
 from .settings import DecodingSettings
 from .text.passage import Passage
 
-_BATCH_SIZES = {"cpu": 24, "cuda": 128}  # windows
+# Words in a batch, unless `batch_size` is given. On a CPU, more would only take memory.
+_BATCH_WORDS = {"cpu": 4096, "cuda": 32_768}
+_SHORTEST = 128  # words that a text counts for, since its absent phrases take memory too
+_SLACK = 1.25  # so that documents whose length was only estimated still make one batch of windows
 
 
 class Model(Protocol):
@@ -56,9 +59,7 @@ def tag(model: Model, documents: Sequence[Document], settings: DecodingSettings)
 
 def batches(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> Iterator[list[int]]:
     """The places of documents of like length, which waste little padding."""
-    order = sorted(range(len(documents)), key=lambda place: rough_length(documents[place].title, documents[place].body))
-    size = _batch_size(model, settings)
-    return (order[start : start + size] for start in range(0, len(order), size))
+    return _of_like_length([rough_length(one.title, one.body) for one in documents], model, settings)
 
 
 def rank(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> list[RankedDocument]:
@@ -91,12 +92,11 @@ def prepare(model: Model, passage: Passage, document: Document, settings: Decodi
 
 def search(model: Model, spaces: Sequence[SearchSpace], settings: DecodingSettings) -> list[Ranking]:
     """Runs the network on a batch of windows at a time."""
-    order = sorted(range(len(spaces)), key=lambda place: len(spaces[place].passage))
     rankings: dict[int, Ranking] = {}
-    for places in np.array_split(order, max(round(len(order) / _batch_size(model, settings)), 1)):
+    for places in _of_like_length([len(space.passage) for space in spaces], model, settings, slack=_SLACK):
         batch = [spaces[place] for place in places]
         inputs = model.builder.inputs([space.window for space in batch])
-        rankings.update(zip(places.tolist(), model.rank(batch, inputs), strict=True))
+        rankings.update(zip(places, model.rank(batch, inputs), strict=True))
     return [rankings[place] for place in range(len(spaces))]
 
 
@@ -135,8 +135,20 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def _batch_size(model: Model, settings: DecodingSettings) -> int:
-    return settings.batch_size or _BATCH_SIZES.get(model.device.type, _BATCH_SIZES["cpu"])
+def _of_like_length(
+    lengths: Sequence[int], model: Model, settings: DecodingSettings, slack: float = 1
+) -> Iterator[list[int]]:
+    """The places of the lengths, shortest first, in batches."""
+    most_words = slack * _BATCH_WORDS.get(model.device.type, _BATCH_WORDS["cpu"])
+    batch: list[int] = []
+    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
+        size = settings.batch_size or max(most_words // max(lengths[place], _SHORTEST), 1)
+        if len(batch) >= size:
+            yield batch
+            batch = []
+        batch.append(place)
+    if batch:
+        yield batch
 
 
 @contextlib.contextmanager

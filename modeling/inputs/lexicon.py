@@ -97,7 +97,7 @@ class Lexicon:
         """Each phrase's words as spaces divide them."""
         return np.array([phrase.count(" ") + 1 for phrase in self.phrases])
 
-    @functools.cached_property
+    @property
     def prefix_hashes(self) -> np.ndarray:
         """[LONGEST_PHRASE, phrases]: row n has the hash of at most n + 1 of each phrase's first words."""
         rows = [np.zeros(len(self.phrases), dtype=np.int64)]
@@ -105,9 +105,9 @@ class Lexicon:
             rows.append(np.where(words != PAD, extend_hash(rows[-1], self.word_hashes[words]), rows[-1]))
         return np.stack(rows[1:])
 
-    @property
+    @functools.cached_property
     def phrase_hashes(self) -> np.ndarray:
-        return self.prefix_hashes[-1]
+        return self.prefix_hashes[-1].copy()  # so that the other rows are freed
 
     @functools.cached_property
     def ids_by_hash(self) -> dict[int, int]:

@@ -67,14 +67,13 @@ class Run(NamedTuple):
 class Phrase:
     """A phrase's spelling and words. An absent one has no `occurrences`."""
 
-    __slots__ = ("hash", "occurrences", "term", "text", "word_set", "words")
+    __slots__ = ("occurrences", "term", "text", "word_set", "words")
 
-    def __init__(self, text: str, words: Sequence[Word], occurrences: Sequence[Run] = ()) -> None:
+    def __init__(self, text: str, words: Sequence[Word], term: int, occurrences: Sequence[Run] = ()) -> None:
         self.text = text
         self.words = words
         self.occurrences = occurrences
-        self.hash = hash_words(words)
-        self.term = hash_term(words)
+        self.term = term
         self.word_set = frozenset([word.hash for word in words])
 
 
@@ -110,14 +109,15 @@ class PhraseFinder:
         text = self.passage.spelling(start, length)
         if words[-1].has(Trait.POSSESSIVE) and self.passage.continues_term[start + length :][:1].any():
             text = self.analyzer.without_possessive(text)
-        return Phrase(text, words, occurrences)
+        return Phrase(text, words, term, occurrences)
 
     def find(self, text: str) -> Phrase | None:
         """The phrase as it stands in the text if it does, and else as it is given."""
         words = self.analyzer.phrase_words(text)
         if not words:
             return None
-        return self.present(hash_term(words)) or Phrase(text, words)
+        term = hash_term(words)
+        return self.present(term) or Phrase(text, words, term)
 
     def _typical(self, occurrences: list[Run]) -> Run:
         """The occurrence to spell the phrase by: most like a noun, then most usual, then least capitalised."""

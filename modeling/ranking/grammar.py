@@ -15,12 +15,13 @@ from torch import Tensor, nn
 from ..inputs.batch import Batch
 from ..inputs.lexicon import Count
 from ..text.spans import shifted
-from ..text.words import Role, Trait
+from ..text.words import CACHED_WORDS, Role, Trait
 
 _ROW_SIZE = 32
 _HIDDEN_SIZE = 64
 _LAYERS = 4  # each looks one word further to both sides
-_MOST_WORDS = 16_384  # that are tagged at once, which bounds the memory for a book
+_MOST_WORDS = 2048 - 2 * _LAYERS  # that are tagged at once, which bounds the memory for a book
+_PADDED_TO = 512  # a multiple of so many words, since torch keeps a kernel for each length that it has convolved
 _CLUES = 5
 _SEEDS = [zlib.crc32(f"{place} ".encode()) for place in range(_CLUES)]  # so that each clue hashes in its own way
 _PACKED = struct.Struct(f"{_CLUES}I")
@@ -77,10 +78,7 @@ class GrammarTagger(nn.Module):
         rows = nn.functional.embedding(clues % len(self.table), self.table)
         states = nn.functional.linear(rows.flatten(1), self.projection).index_fill(0, gaps, 0)
         for weight, bias in zip(self.layers, self.biases, strict=True):
-            padded = nn.functional.pad(states, (0, 0, 1, 1))
-            with_neighbours = torch.cat([padded[:-2], states, padded[2:]], dim=1)
-            change = nn.functional.linear(with_neighbours, weight, bias).relu_()
-            states = (states + change).index_fill_(0, gaps, 0)
+            states = (states + _convolve(states, weight, bias).relu_()).index_fill_(0, gaps, 0)
         return nn.functional.linear(states, self.output)
 
     @torch.no_grad()
@@ -90,10 +88,18 @@ class GrammarTagger(nn.Module):
         parts = []
         for start in range(0, len(clues), _MOST_WORDS):
             first = max(start - _LAYERS, 0)
-            logits = self(clues[first : start + _MOST_WORDS + _LAYERS])
+            part = clues[first : start + _MOST_WORDS + _LAYERS]
+            logits = self(nn.functional.pad(part, (0, 0, 0, -len(part) % _PADDED_TO)))
             parts.append(logits[start - first :][:_MOST_WORDS])
-        logits = torch.cat(parts).float().cpu().T
+        logits = torch.cat(parts)[: len(clues)].float().cpu().T
         return Grammar(classes=logits[:-1].softmax(0).numpy(), attached=logits[-1].sigmoid().numpy())
+
+
+def _convolve(states: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """[words, size]: a linear layer over each word's state and its two neighbours', read as an image of one row."""
+    image = states[None, None].permute(0, 3, 1, 2)
+    taps = weight.unflatten(1, (1, 3, -1)).permute(0, 3, 1, 2)
+    return nn.functional.conv2d(image, taps, bias, padding=(0, 1))[0, :, 0].T
 
 
 def spelling_clues(words: Sequence[str]) -> np.ndarray:
@@ -102,7 +108,7 @@ def spelling_clues(words: Sequence[str]) -> np.ndarray:
     return np.frombuffer(packed, np.uint32).reshape(-1, _CLUES).astype(np.int64)
 
 
-@functools.lru_cache(maxsize=2**16)
+@functools.lru_cache(maxsize=CACHED_WORDS)
 def _clues(word: str) -> bytes:
     """The word counts twice, since two words seldom share both of their rows in the table."""
     lowered = word.lower().replace("’", "'")
@@ -115,6 +121,8 @@ def _shape(word: str) -> str:
     """Such as "Aaa-00" for "Covid-19"."""
     if word.isalpha() and word.islower():
         return "aa"[: len(word)]
+    if word.isalpha() and word[0].isupper() and word[1:].islower():
+        return "Aaa"[: len(word)]
     shape = "".join("A" if one.isupper() else "a" if one.isalpha() else "0" if one.isdigit() else one for one in word)
     return _REPEATS.sub(r"\1\1", shape)
 

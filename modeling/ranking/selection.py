@@ -8,7 +8,7 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 
 from ..settings import DecodingSettings
-from ..text.words import Trait, find_sorted
+from ..text.words import Trait, find_sorted, hash_phrases
 from .diversity import Diversity, Phrase, PhraseFinder, Similarity
 from .search import RankedDocument, passes_filters, phrase_set
 from .seeds import MOST_FAVOUR, Seeds
@@ -130,7 +130,7 @@ class Selection:
     def _is_users_label(self, phrase: Phrase) -> bool:
         """Whether fine-tuning brought it. Such labels are often in capitals, as "Billing" is, without being names."""
         lexicon = self.document.window.lexicon
-        return len(lexicon.inherited_phrases) > 0 and not lexicon.is_inherited(np.array([phrase.hash]))[0]
+        return len(lexicon.inherited_phrases) > 0 and not lexicon.is_inherited(hash_phrases([phrase.words]))[0]
 
     def _describe(self, phrase: Phrase, score: float, merit: float) -> Keyphrase:
         return {

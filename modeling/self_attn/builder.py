@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import json
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -16,9 +17,10 @@ from ..inputs.lexicon import PAD, START, UNKNOWN
 from ..text.analyzer import Phrases
 from ..text.passage import Passage
 from ..text.patterns import LONGEST_PHRASE
-from ..text.words import DIGIT, hash_phrases
+from ..text.words import CACHED_WORDS, DIGIT, hash_phrases
 from .configuration import SelfAttnKPConfig
 from .inventory import Inventory
+from .unigram import Unigram
 
 WORD_ROLES = (slice(1), slice(-1, None), slice(None))  # a phrase's first word, its last, and any
 
@@ -122,14 +124,17 @@ class PieceSplitter:
     def __init__(self, tokenizer_json: str, max_pieces: int) -> None:
         self.tokenizer_json = tokenizer_json
         self.max_pieces = max_pieces
-        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        saved = json.loads(tokenizer_json)
+        self._unigram = Unigram(saved) if saved["model"]["type"] == "Unigram" else None
+        self._tokenizer = self._unigram.tokenizer if self._unigram else Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._model = self._tokenizer.model
-        self._normalizer = self._tokenizer.normalizer
-        self._by_word_piece = isinstance(self._model, models.WordPiece) and self._normalizer is not None
+        normalizer = self._tokenizer.normalizer
+        is_uncased = normalizer is not None and normalizer.normalize_str("A") == "a"
+        self._is_uncased_word_piece = is_uncased and isinstance(self._model, models.WordPiece)
         self._marks = self._tokenizer.encode("").ids
-        self._pieces = functools.lru_cache(maxsize=2**17)(self._split)
+        self._pieces = functools.lru_cache(maxsize=CACHED_WORDS)(self._split)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.tokenizer_json, self.max_pieces)  # without the cache
@@ -145,8 +150,10 @@ class PieceSplitter:
 
     def _split(self, word: str) -> list[int]:
         spoken = "10" if word == DIGIT else word.encode(errors="replace").decode()[:40]
-        if self._by_word_piece and spoken.isascii() and spoken.isalnum():  # several times faster than `encode`
-            ids = [piece.id for piece in self._model.tokenize(self._normalizer.normalize_str(spoken))]
+        if self._is_uncased_word_piece and spoken.isascii() and spoken.isalnum():  # several times faster than `encode`
+            ids = [piece.id for piece in self._model.tokenize(spoken.lower())]
+        elif self._unigram:
+            ids = self._unigram(f" {spoken}")
         else:
             ids = self._tokenizer.encode(f" {spoken}", add_special_tokens=False).ids
         return ids[:6] or self._pieces(".")

@@ -73,8 +73,8 @@ class Inventory:
             lengths=_tensor(lexicon.phrase_lengths),
             counts=_tensor(lexicon.phrase_counts),
             languages=_tensor(language_of_word[words[:, 0]]),
-            word_ids=_tensor(np.where(has_vector, words, UNKNOWN)),
-            parts=_tensor(parts),
+            word_ids=_tensor(np.where(has_vector, words, UNKNOWN), np.int32),
+            parts=_tensor(parts, np.int32),
             flat_parts=_tensor(parts[parts != PAD]),
             part_offsets=_tensor(_starts((parts != PAD).sum(1))),
             vector_rows=_tensor(vector_rows),
@@ -269,5 +269,5 @@ def _starts(sizes: np.ndarray) -> np.ndarray:
     return sizes.cumsum() - sizes
 
 
-def _tensor(array: np.ndarray) -> Tensor:
-    return torch.from_numpy(array.astype(np.int64))
+def _tensor(array: np.ndarray, dtype: type = np.int64) -> Tensor:
+    return torch.from_numpy(array.astype(dtype, copy=False))

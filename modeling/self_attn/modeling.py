@@ -193,7 +193,7 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         vectors = self.phrase_projection(self.phrase_vectors.weight)[None]
         biases = tables.counts[tables.common].log().to(vectors.dtype).expand(batch, -1)
         hashes = tables.hashes[tables.common].expand(batch, -1)
-        return Options(vectors, biases, hashes, tables.word_ids[tables.common].expand(batch, -1, -1))
+        return Options(vectors, biases, hashes, tables.word_ids[tables.common].long().expand(batch, -1, -1))
 
     def logits(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:
         """[batch, queries, options]: the linear layer of Section 3.3."""

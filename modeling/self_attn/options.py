@@ -142,9 +142,9 @@ class InventoryOptions(nn.Module):
     ) -> Options:
         """Options for the shortlisted `entries`, whose log-probabilities in the inventory are `scores`."""
         topic = scorer.topic.vector
-        parts = look_up(scorer.tables.parts, entries)
+        parts = look_up(scorer.tables.parts, entries).long()
         lengths = look_up(scorer.tables.lengths, entries)
-        word_ids = look_up(scorer.tables.word_ids, entries)
+        word_ids = look_up(scorer.tables.word_ids, entries).long()
         hashes = look_up(scorer.tables.hashes, entries)
         positions, pair_positions = scorer.first_positions(parts).tensor_split([LONGEST_PHRASE], dim=-1)
         is_word = parts[..., :LONGEST_PHRASE] != PAD

@@ -10,7 +10,7 @@ import regex
 from .languages import NO_WORDS
 from .markup import FILLER, PlainText
 from .patterns import LONGEST_PHRASE
-from .words import Word
+from .words import CACHED_WORDS, Word
 
 _FILLING = regex.compile(f"{FILLER}{{3,}}")
 Phrases = list[list[Word]]
@@ -37,7 +37,7 @@ class Analyzer:
 
     def __init__(self, word_lists: Mapping[str, Any]) -> None:
         self.word_lists = word_lists
-        self.describe = functools.lru_cache(maxsize=2**17)(self._describe)
+        self.describe = functools.lru_cache(maxsize=CACHED_WORDS)(self._describe)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.word_lists,)  # without the caches

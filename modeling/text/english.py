@@ -24,7 +24,7 @@ from .patterns import ADDRESS, INNER_DOT, LINE_END, LONGEST_WORD, UNSPACED_SCRIP
 from .spelling import fold_spelling, spelling_traits, word_key
 from .terms import HYPHENS, MONTHS, WEEKDAYS, Row, Rule, Rules, whole_term_rules
 from .word_lists import CONNECTORS, WordLists
-from .words import DIGIT, NEVER_A_PREFIX, Role, Trait, Word, hash_key, mark_word, pack
+from .words import CACHED_WORDS, DIGIT, NEVER_A_PREFIX, Role, Trait, Word, hash_key, mark_word, pack
 
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}]]"
 _RUN = rf"{_LETTER}[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED_SCRIPTS}]]*+"
@@ -63,7 +63,7 @@ class English(Analyzer):
         self.known_words = KnownWords(self.lists.common_words - foreign, foreign)
         self._heading = heading_pattern(self.lists)
         self._rules = Rules(self.lists)
-        self._rules_of = functools.lru_cache(maxsize=2**17)(lambda text: tuple(self._find_rules(text)))
+        self._rules_of = functools.lru_cache(maxsize=CACHED_WORDS)(lambda text: tuple(self._find_rules(text)))
 
     def _find_rules(self, text: str) -> Iterator[Rule]:
         return self._rules.of(self.describe(text))

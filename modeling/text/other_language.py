@@ -5,7 +5,6 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import regex
@@ -101,7 +100,7 @@ class OtherLanguage(Analyzer):
         self.listed = self._published - frozenset(own.get("term_words", ()))
         # Published lists hold nouns too. Without labels to tell which, a longer word is only marked for the model.
         self.stop_words = frozenset(word for word in self.listed if "term_words" in own or len(word) <= _SURELY_STOP)
-        self.lists = replace(WordLists.from_json(word_lists), stop_words=self.listed, common_words=frozenset())
+        self.lists = WordLists.from_json({**word_lists, "stop_words": list(self.listed), "common_words": []})
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.word_lists, self.language, self.own)

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from .passage import Passage
 from .patterns import LONGEST_PHRASE
-from .words import Role, Trait, Word, extend_hash, term_part
+from .words import Role, Trait, Word, extend_hash, term_parts
 
 _ROWS = np.arange(LONGEST_PHRASE, dtype=np.int8)[:, None]
 
@@ -122,11 +121,6 @@ def _within(marks: list[np.ndarray]) -> np.ndarray:
     return counts
 
 
-@functools.lru_cache(maxsize=2**16)
-def _packed_term_part(key: str) -> bytes:
-    return struct.pack("2q", *term_part(key))
-
-
 class Spans:
     """Grids of shape [LONGEST_PHRASE, words], whose cell [n, i] is the run of n + 1 words from word i.
 
@@ -178,8 +172,7 @@ class Spans:
     @functools.cached_property
     def terms(self) -> np.ndarray:
         """Each run's `hash_term`, which "e-mail" and "email" share."""
-        parts = b"".join(map(_packed_term_part, self.passage.keys))
-        factors, values = _ahead(np.frombuffer(parts, np.int64).reshape(-1, 2).T)
+        factors, values = _ahead(np.array(term_parts(self.passage.keys)))
         terms = values.copy()
         for row in range(1, LONGEST_PHRASE):
             terms[row] += terms[row - 1] * factors[row]

@@ -125,8 +125,8 @@ def fold(text: str) -> str:
 
 
 def form_traits(text: str) -> int:
-    if text.isalpha() and text.isascii() and text.islower():
-        return 0
+    if text.isalpha() and text.isascii() and text[1:].islower():  # as most words are
+        return 1 << Trait.CAPITALIZED if text[0].isupper() else 0
     return pack(
         {
             Trait.NUMBER: text == DIGIT or not any(map(str.isalpha, text)),

@@ -1,7 +1,6 @@
 """Words, and the 64-bit hashes by which words, phrases and terms are known. Checkpoints store those of keys."""
 
 import enum
-import functools
 import hashlib
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,9 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 DIGIT = "<digit>"  # how pre-tokenized KP20k writes every number
+CACHED_WORDS = 2**15  # spellings whose analysis is kept; four times as many would take 100 MB more, and spare little
 
 NEVER_A_PREFIX = frozenset("a an in no the".split())  # "in equality" is not "inequality"
-_LETTER_BASE = 0x9E3779B97F4A7C15
+_TERM_LETTERS = {key: f"{key} " for key in NEVER_A_PREFIX}
+_LETTER_BASE = 0x9E3779B97F4A7C15 - 2**64  # signed, as NumPy holds it
 
 
 class Trait(enum.IntEnum):
@@ -95,32 +96,33 @@ def term_of(key: str) -> str:
 
     Spans, `given`, `exclude`, `stop_words`, vocabularies and surveys all take two phrases for the same by this.
     """
-    return "".join([f"{word} " if word in NEVER_A_PREFIX else word for word in key.split()])
-
-
-class TermPart(NamedTuple):
-    """What a word adds to the hash of a term, which is a polynomial over the letters, wherever words end."""
-
-    factor: int
-    value: int
-
-
-@functools.lru_cache(maxsize=2**16)
-def term_part(key: str) -> TermPart:
-    letters = term_of(key)
-    value = 0
-    for letter in letters:
-        value = value * _LETTER_BASE + ord(letter)
-    return TermPart(_signed(pow(_LETTER_BASE, len(letters), 2**64)), _signed(value))
+    return "".join([_TERM_LETTERS.get(word, word) for word in key.split()])
 
 
 def hash_term(words: Iterable[Word]) -> int:
-    """Equal for phrases whose keys have the same `term_of`."""
+    """A polynomial over the letters of the words' `term_of`, so it is the same wherever the words end."""
     total = 0
-    for word in words:
-        factor, value = term_part(word.key)
-        total = total * factor + value
+    for letter in "".join([_TERM_LETTERS.get(word.key, word.key) for word in words]):
+        total = total * _LETTER_BASE + ord(letter)
     return _signed(total)
+
+
+class TermParts(NamedTuple):
+    """For each word, what turns the `hash_term` of the words before it into that with it: `hash * factor + value`."""
+
+    factors: np.ndarray
+    values: np.ndarray
+
+
+def term_parts(keys: Sequence[str]) -> TermParts:
+    """Of one or more keys. Products wrap at 64 bits, as hashes do."""
+    spelled = list(map(_TERM_LETTERS.get, keys, keys))
+    letters = np.frombuffer("".join(spelled).encode("utf-32-le", "surrogatepass"), np.uint32)
+    lengths = np.fromiter(map(len, spelled), np.int64, len(keys))
+    ends = lengths.cumsum()
+    powers = _LETTER_BASE ** np.arange(lengths.max() + 1)
+    letters_to_come = np.repeat(ends - 1, lengths) - np.arange(len(letters))
+    return TermParts(powers[lengths], np.add.reduceat(letters * powers[letters_to_come], ends - lengths))
 
 
 def _signed(value: int) -> int:
