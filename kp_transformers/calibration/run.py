@@ -40,8 +40,9 @@ _EXCERPT_EVERY = 2  # documents
 _MOST_FITTED = 120  # of a document's phrases; the others are almost never right
 _SHRINKAGE = 40  # with less, the many columns of a present phrase fit accidents of the validation documents
 # Of the right phrases among the first ten, the share that the default `min_confidence` keeps.
-_KEPT_HITS = 0.98
-_KEPT_HITS_WITHOUT_GRAMMAR = 0.95  # where only the floor keeps verbs and fragments out
+_KEPT_HITS = 0.99
+_KEPT_HITS_IN_MANY_LANGUAGES = 0.98  # the tagger knows no verbs in some of them
+_KEPT_HITS_WITHOUT_GRAMMAR = 0.95  # only the floor keeps verbs and fragments out
 _LEAST_BORNE_OUT = 5  # right guesses among the inherited phrases, without which they are not offered
 _RAMPS = (12, 24, 48)
 _BISECTIONS = 6
@@ -91,8 +92,7 @@ def calibrate(
     weighed_sets = [_weigh(documents, model, similarity) for documents in sets]
     weighed = [one for documents in weighed_sets for one in documents]
     fitted: dict[str, Any] = {"alike_cosine": _alike_cosine(whole, similarity)}
-    kept_hits = _KEPT_HITS if model.grammar else _KEPT_HITS_WITHOUT_GRAMMAR
-    fitted |= _fit_floors(weighed, _weigh(varied, model, similarity), kept_hits)
+    fitted |= _fit_floors(weighed, _weigh(varied, model, similarity), _kept_hits(model))
     if len(model.lexicon.inherited_phrases):
         fitted["inherited_absent"] = _is_borne_out(weighed, fitted["min_absent_confidence"])
     if max_repeats is not None:
@@ -215,6 +215,12 @@ def _weigh(labelled: list[Labelled], model: KeyphraseModel, similarity: Similari
     for group in _groups(labelled):
         weighed += map(Weighed, group, calibration([one.ranked for one in group], similarity, model.grammar))
     return weighed
+
+
+def _kept_hits(model: KeyphraseModel) -> float:
+    if model.grammar is None:
+        return _KEPT_HITS_WITHOUT_GRAMMAR
+    return _KEPT_HITS if model.english_grammar else _KEPT_HITS_IN_MANY_LANGUAGES
 
 
 def _fit_floors(whole: list[Weighed], varied: list[Weighed], kept_hits: float) -> dict[str, float]:

@@ -78,13 +78,13 @@ def adapted_model(name: Name, recipe: Recipe, data: TrainingData) -> KeyphraseMo
 
 
 def _grammar(source: str, analyzer: Analyzer, data: TrainingData) -> GrammarTagger:
-    """A checkpoint passes its tagger on, and a spaCy pipeline teaches a new one."""
+    """A checkpoint passes its tagger on, and spaCy's pipelines teach a new one."""
     if source not in SHIPPED and not Path(source, "model.safetensors").is_file():
-        return train_grammar(source, analyzer, data.training)
-    tagger = load_model(source).grammar
-    if tagger is None:
-        raise UsageError(f"`grammar` names the checkpoint {source}, which has no tagger.")
-    return tagger
+        return train_grammar(source.split(","), analyzer, data.training)
+    model = load_model(source)
+    if model.grammar is None or model.lexicon.analyzer.is_multilingual != analyzer.is_multilingual:
+        raise UsageError(f"`grammar` names the checkpoint {source}, which has no tagger for this model's languages.")
+    return model.grammar
 
 
 def _cut_encoder(name: str, layers: int) -> Any:

@@ -1,7 +1,7 @@
-"""Teaching the small grammar tagger by the labels that a spaCy pipeline gives to training texts."""
+"""Teaching the small part-of-speech taggers by the labels that spaCy's pipelines give to training texts."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,87 +9,86 @@ from torch import nn
 from tqdm.auto import tqdm
 
 from ..modeling.errors import UsageError
-from ..modeling.ranking.grammar import GrammarTagger, WordClass, spelling_clues
+from ..modeling.ranking.grammar import GrammarTagger, spelling_clues
+from ..modeling.ranking.other_grammar import OtherLanguagesTagger, passage_clues
 from ..modeling.text.analyzer import Analyzer
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.passage import Passage
 from .examples import Examples
+from .labelling import Labelled, label_passages, load_labeller
 
 _TABLE_ROWS = 2**15
-_DOCUMENTS = 32_000
+_ENGLISH_DOCUMENTS = 32_000
+_OTHER_DOCUMENTS = 3000  # of each language
 _OPENING = 800  # characters of each that are labelled
 _EPOCHS = 4
 _BATCH = 24  # documents
 _LEARNING_RATE = 6e-3
 _LOWER_CASE_SHARE = 0.1  # of the documents, since queries and notes are often typed so
 _UNKNOWN_SHARE = 0.05  # of the words, which are then told by their ending and their neighbours alone
-_CLASS_OF_TAG = {
-    **dict.fromkeys(["NN", "NNS"], WordClass.NOUN),
-    **dict.fromkeys(["NNP", "NNPS"], WordClass.NAME),
-    **dict.fromkeys(["JJ", "JJR", "JJS", "VBN"], WordClass.ADJECTIVE),
-    **dict.fromkeys(["VB", "VBP", "VBZ", "MD"], WordClass.VERB),
-    **dict.fromkeys(["PRP", "PRP$"], WordClass.PRONOUN),
-    "CD": WordClass.NUMBER,
-    "VBG": WordClass.GERUND,
-    "VBD": WordClass.PAST_VERB,
-}
+_UNTAUGHT_SHARE = 0.3  # of the documents in other languages, which are read as if in one without a labeller
+
+# A text's clues for one step of training, in which some of what they tell is hidden.
+Clues = Callable[[Passage, np.random.Generator], np.ndarray]
 
 
-class Labelled(NamedTuple):
-    """A text's words and their labels. An empty word closes it."""
+def train_grammar(labellers: Sequence[str], analyzer: Analyzer, examples: Examples) -> GrammarTagger:
+    """`labellers` name spaCy pipelines: one for English, or for a multilingual analyzer some for other languages."""
+    if not analyzer.is_multilingual:
+        passages = _openings(analyzer, _sample(examples), ENGLISH)
+        return fit_english_tagger(label_passages(load_labeller(labellers[0]), passages))
+    texts = []
+    for name in labellers:
+        labeller = load_labeller(name)
+        rows = examples.rows_by_language.get(labeller.lang)
+        if not rows or labeller.lang == ENGLISH:
+            raise UsageError(f"`grammar`: {name} is not for a language of the training data other than English.")
+        drawn = np.random.default_rng(0).permutation(rows)[:_OTHER_DOCUMENTS].tolist()
+        texts += label_passages(labeller, _openings(analyzer, examples.documents(drawn), labeller.lang))
+    return fit_other_tagger(texts)
 
-    words: list[str]
-    classes: np.ndarray
-    attached: np.ndarray
 
-
-def train_grammar(labeller: str, analyzer: Analyzer, examples: Examples) -> GrammarTagger:
-    """`labeller` names an English spaCy pipeline with a tagger and a parser, such as en_core_web_sm."""
-    passages = [
-        Passage.read(analyzer, example["abstract"][:_OPENING], example["title"], ENGLISH)
-        for example in _sample(examples)
-    ]
-    return fit_tagger(label_passages(labeller, passages))
+def _openings(analyzer: Analyzer, documents: Iterable[dict[str, Any]], language: str) -> list[Passage]:
+    return [Passage.read(analyzer, one["abstract"][:_OPENING], one["title"], language) for one in documents]
 
 
 def _sample(examples: Examples) -> Iterator[dict[str, Any]]:
     """As many of each field as of any other, as far as they have them."""
     random = np.random.default_rng(0)
     lots = random.random(len(examples)) * np.bincount(examples.fields)[examples.fields]
-    return (examples[index] for index in np.argsort(lots)[:_DOCUMENTS])
+    return (examples[index] for index in np.argsort(lots)[:_ENGLISH_DOCUMENTS])
 
 
-def label_passages(labeller: str, passages: list[Passage]) -> list[Labelled]:
-    try:
-        import spacy
-
-        nlp = spacy.load(labeller, exclude=["ner", "lemmatizer"])
-    except (ImportError, OSError) as error:
-        raise UsageError(f"`grammar` needs spaCy and its pipeline {labeller}: {error}") from error
-    parsed = nlp.pipe((passage.plain for passage in passages), batch_size=64)
-    progress = tqdm(parsed, desc="Labelling parts of speech", total=len(passages), unit="doc", disable=None)
-    return list(map(_labelled, passages, progress))
+def fit_english_tagger(texts: list[Labelled], epochs: int = _EPOCHS) -> GrammarTagger:
+    return _fit(GrammarTagger(_TABLE_ROWS), texts, _english_clues, epochs)
 
 
-def _labelled(passage: Passage, parsed: Any) -> Labelled:
-    """Each of our words takes the labels of spaCy's token at its first letter."""
-    classes = np.array([_CLASS_OF_TAG.get(token.tag_, WordClass.OTHER) for token in parsed] + [WordClass.OTHER])
-    chunks = np.arange(len(parsed) + 1)  # for each token, the first of its noun phrase
-    for chunk in parsed.noun_chunks:
-        chunks[chunk.start : chunk.end] = chunk.start
-    # Headings and fragments often have no noun chunk, and their compounds still belong together.
-    for token in parsed:
-        if token.dep_ in ("compound", "amod") and token.head.i > token.i:
-            chunks[token.i : token.head.i + 1] = chunks[token.i]
-    tokens = np.searchsorted([token.idx for token in parsed], passage.plain_offsets[:, 0], side="right") - 1
-    attached = np.append(False, chunks[tokens[1:]] == chunks[tokens[:-1]])
-    return Labelled([*passage.texts, ""], np.append(classes[tokens], WordClass.OTHER), np.append(attached, False))
+def fit_other_tagger(texts: list[Labelled], epochs: int = _EPOCHS) -> GrammarTagger:
+    languages = sorted({text.passage.analyzer.language for text in texts})
+    return _fit(OtherLanguagesTagger(_TABLE_ROWS, languages), texts, _other_clues, epochs)
+
+
+def _english_clues(passage: Passage, random: np.random.Generator) -> np.ndarray:
+    words = [word.lower() for word in passage.texts] if random.random() < _LOWER_CASE_SHARE else passage.texts
+    return _with_unknown_words(spelling_clues(words), 2, random)
+
+
+def _other_clues(passage: Passage, random: np.random.Generator) -> np.ndarray:
+    if random.random() < _UNTAUGHT_SHARE:
+        return passage_clues(passage, is_taught=False)
+    return _with_unknown_words(passage_clues(passage, is_taught=True), 1, random)
+
+
+def _with_unknown_words(clues: np.ndarray, columns: int, random: np.random.Generator) -> np.ndarray:
+    """The first `columns` are the clues that tell a whole word."""
+    is_unknown = random.random(len(clues)) < _UNKNOWN_SHARE
+    clues[is_unknown, :columns] = random.integers(1, 2**32, (is_unknown.sum(), columns))
+    return clues
 
 
 @torch.enable_grad()
-def fit_tagger(texts: list[Labelled], epochs: int = _EPOCHS) -> GrammarTagger:
+def _fit(tagger: GrammarTagger, texts: list[Labelled], clues_of: Clues, epochs: int) -> GrammarTagger:
     random = np.random.default_rng(0)
-    tagger = GrammarTagger(_TABLE_ROWS)
     weights = list(tagger.buffers())
     for weight in weights:
         spread = 0.1 if weight is tagger.table else weight.shape[-1] ** -0.5
@@ -100,7 +99,8 @@ def fit_tagger(texts: list[Labelled], epochs: int = _EPOCHS) -> GrammarTagger:
     batches = np.array_split(order, max(len(order) // _BATCH, 1))
     for step, batch in enumerate(tqdm(batches, desc="Learning parts of speech", unit="step", disable=None)):
         optimizer.param_groups[0]["lr"] = _LEARNING_RATE * (1 - step / len(batches))
-        _loss(tagger, [texts[index] for index in batch], random).backward()
+        own = [texts[index] for index in batch]
+        _loss(tagger, own, [clues_of(text.passage, random) for text in own]).backward()
         optimizer.step()
         optimizer.zero_grad()
     for weight in weights:
@@ -108,16 +108,15 @@ def fit_tagger(texts: list[Labelled], epochs: int = _EPOCHS) -> GrammarTagger:
     return tagger
 
 
-def _loss(tagger: GrammarTagger, texts: list[Labelled], random: np.random.Generator) -> torch.Tensor:
-    clues = spelling_clues([word for text in texts for word in _varied(text.words, random)])
-    is_unknown = (random.random(len(clues)) < _UNKNOWN_SHARE) & (clues[:, 0] != 0)
-    clues[is_unknown, :2] = random.integers(1, 2**32, (is_unknown.sum(), 2))
-    logits = tagger(torch.from_numpy(clues))
-    classes = torch.from_numpy(np.concatenate([text.classes for text in texts]))
-    attached = torch.from_numpy(np.concatenate([text.attached for text in texts])).float()
+def _loss(tagger: GrammarTagger, texts: list[Labelled], clues: list[np.ndarray]) -> torch.Tensor:
+    logits = tagger(_joined(clues))
+    classes = _joined([text.classes for text in texts])
+    attached = _joined([text.attached for text in texts]).float()
     class_loss = nn.functional.cross_entropy(logits[:, :-1], classes)
     return class_loss + nn.functional.binary_cross_entropy_with_logits(logits[:, -1], attached)
 
 
-def _varied(words: list[str], random: np.random.Generator) -> Iterable[str]:
-    return map(str.lower, words) if random.random() < _LOWER_CASE_SHARE else words
+def _joined(arrays: list[np.ndarray]) -> torch.Tensor:
+    """The texts' rows, with a row of zeros after each text."""
+    gap = np.zeros_like(arrays[0][:1])
+    return torch.from_numpy(np.concatenate([part for array in arrays for part in (array, gap)]))

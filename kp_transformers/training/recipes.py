@@ -112,6 +112,7 @@ def _config_hints(model_type: str | None) -> dict[str, Any]:
         "pretrained_encoder",
         "num_pieces",
         "grammar_rows",
+        "grammar_languages",
         "calibration",
         "card",
     }
@@ -202,7 +203,7 @@ RECIPES = {
         warm_start="self-attn",
         word_vectors=_MULTILINGUAL_MINILM,
         encoder=_MULTILINGUAL_MINILM,
-        grammar=None,
+        grammar="multilingual",
         piece_size=64,
         num_retrieved=1024,
         attend_to_content=False,

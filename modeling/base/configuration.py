@@ -27,6 +27,7 @@ class KeyphraseConfig(PreTrainedConfig):
         word_dropout: the share of words that training reads as unknown.
         num_phrase_vectors: the commonest inventory phrases, which have a learned vector. CorrRNN has none.
         grammar_rows: of the table of the tagger that tells terms from other runs of words; 0 if it has none.
+        grammar_languages: those that the tagger was taught, if it is the one for languages other than English.
         calibration: the weights of the networks that give a phrase its confidence.
         card: what the model card tells: the recipe, the training data and the results.
     """
@@ -47,6 +48,7 @@ class KeyphraseConfig(PreTrainedConfig):
     word_dropout: float = 0.0
     num_phrase_vectors: int = 0
     grammar_rows: int = 0
+    grammar_languages: list[str] | None = None
     calibration: dict[str, Any] | None = None
     card: dict[str, Any] | None = None
 

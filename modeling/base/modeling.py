@@ -20,6 +20,7 @@ from ..inputs.lexicon import PAD, UNKNOWN, Lexicon
 from ..inputs.tokenization import decode_documents, decode_labels
 from ..ranking.diversity import Similarity
 from ..ranking.grammar import GrammarTagger
+from ..ranking.other_grammar import OtherLanguagesTagger
 from ..ranking.search import Ranking, SearchSpace
 from ..settings import STORED_SETTINGS, DecodingSettings
 from ..text.analyzer import Phrases
@@ -66,7 +67,11 @@ class KeyphraseModel(WholeCheckpoint, GenerationMixin):
         self.generation_config = GenerationConfig()
         self.word_vectors = nn.Embedding(config.vocab_size, config.embedding_size)
         self.register_buffer("packed_lexicon", torch.zeros(config.lexicon_size, dtype=torch.uint8))
-        self.grammar = GrammarTagger(config.grammar_rows) if config.grammar_rows else None
+        self.grammar: GrammarTagger | None = None
+        if config.grammar_languages:
+            self.grammar = OtherLanguagesTagger(config.grammar_rows, config.grammar_languages)
+        elif config.grammar_rows:
+            self.grammar = GrammarTagger(config.grammar_rows)
         self._unpacked = _Unpacked()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -174,6 +179,12 @@ class KeyphraseModel(WholeCheckpoint, GenerationMixin):
     def set_grammar(self, tagger: GrammarTagger) -> None:
         self.grammar = tagger
         self.config.grammar_rows = len(tagger.table)
+        self.config.grammar_languages = tagger.languages if isinstance(tagger, OtherLanguagesTagger) else None
+
+    @property
+    def english_grammar(self) -> GrammarTagger | None:
+        """The tagger, unless it is that for other languages."""
+        return None if self.config.grammar_languages else self.grammar
 
     def set_word_vectors(self, vectors: Tensor) -> None:
         self.word_vectors.weight.data.copy_(vectors)

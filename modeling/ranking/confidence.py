@@ -13,14 +13,7 @@ from ..inputs.lexicon import PAD
 from ..text.patterns import LONGEST_PHRASE
 from ..text.words import find_sorted
 from .diversity import Similarity
-from .grammar import (
-    NO_SHORT_NAMES,
-    GrammarTagger,
-    ShortNames,
-    as_noun_phrases,
-    find_short_names,
-    style_of_texts,
-)
+from .grammar import NO_WHOLES, GrammarTagger, Wholes, as_noun_phrases, find_wholes, style_of_texts
 from .search import RankedDocument, Ranking
 
 Columns = dict[str, np.ndarray]
@@ -33,7 +26,7 @@ class Evidence(NamedTuple):
     present: Columns
     absent: Columns
     owners: np.ndarray  # [phrases of all the rankings]: the window of each
-    short_names: ShortNames
+    wholes: Wholes
 
 
 def gather_evidence(
@@ -54,19 +47,19 @@ def gather_evidence(
     }
     present = _in_text(batch, present_keys, scores[is_present])
     absent = _near_text(batch, rankings, hashes[~is_present], owners[~is_present], similarity)
-    short_names = NO_SHORT_NAMES
+    wholes = NO_WHOLES
     if tagger is not None:
-        grammar = tagger.read(batch.texts)
+        grammar = tagger.parse(batch)
         places = np.full(len(batch.keys), -1)
         places[present_keys] = np.arange(len(present_keys))
         by_document |= style_of_texts(batch, grammar)
-        present |= as_noun_phrases(batch, grammar, places, len(present_keys))
-        short_names = find_short_names(batch, grammar, places)
+        present |= as_noun_phrases(batch, grammar, places, len(present_keys), tagger.is_noun_last)
+        wholes = find_wholes(batch, grammar, places)
 
     for columns, rows in ((present, is_present), (absent, ~is_present)):
         columns["log_score"] = np.log(scores[rows])
         columns |= {name: values[owners[rows]] for name, values in by_document.items()}
-    return Evidence(is_present, present, absent, owners, short_names)
+    return Evidence(is_present, present, absent, owners, wholes)
 
 
 def _in_text(batch: Batch, keys: np.ndarray, scores: np.ndarray) -> Columns:
@@ -234,7 +227,7 @@ class Calibration:
         is_present = evidence.is_present
         present = self.present(evidence.present, kinds[is_present]) * term_share(evidence.present)
         confidences = np.empty(len(is_present))
-        confidences[is_present] = evidence.short_names.hand_over(present)
+        confidences[is_present] = evidence.wholes.hand_over(present)
         confidences[~is_present] = self.absent(evidence.absent, kinds[~is_present])
         return confidences
 

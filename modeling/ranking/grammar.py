@@ -4,7 +4,7 @@ import enum
 import functools
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,8 +43,10 @@ class WordClass(enum.IntEnum):
 _ALMOST_SURE = 0.999
 _NOUN_CLASSES = [WordClass.NOUN, WordClass.NAME, WordClass.NUMBER, WordClass.GERUND]
 _TELLING_CLASSES = [WordClass.NAME, WordClass.ADJECTIVE, WordClass.PAST_VERB, WordClass.PRONOUN]
-_LONGEST_NAME = 3  # words
-_LEAST_SHARE = 1 / 3  # of a word's confidence; a less likely name is mostly two names in a row
+_LONGEST_WHOLE = 3  # words of a name or a term that takes the place of one of them
+# Of that word's confidence, the share that it needs to do so.
+_LEAST_SHARE_OF_NAME = 1 / 3  # a less likely name is mostly two names in a row
+_LEAST_SHARE_OF_TERM = 1 / 2
 _LEFT_TO_A_WORD = 0.01  # of its confidence, so that the long list still has it
 
 
@@ -58,6 +60,7 @@ class Grammar(NamedTuple):
 class GrammarTagger(nn.Module):
     """Its weights are buffers, so that training a keyphrase model leaves them alone."""
 
+    is_noun_last = True  # of a term's words
     table: Tensor
     projection: Tensor
     layers: Tensor
@@ -74,24 +77,33 @@ class GrammarTagger(nn.Module):
 
     def forward(self, clues: Tensor) -> Tensor:
         """[words, len(WordClass) + 1] logits, of which the last is for `attached`, from `spelling_clues`."""
+        count = len(clues)
+        clues = nn.functional.pad(clues, (0, 0, 0, -count % _PADDED_TO))
         gaps = torch.nonzero(clues[:, 0] == 0)[:, 0]  # kept at zero, so that no text sees the next
         rows = nn.functional.embedding(clues % len(self.table), self.table)
         states = nn.functional.linear(rows.flatten(1), self.projection).index_fill(0, gaps, 0)
         for weight, bias in zip(self.layers, self.biases, strict=True):
             states = (states + _convolve(states, weight, bias).relu_()).index_fill_(0, gaps, 0)
-        return nn.functional.linear(states, self.output)
+        return nn.functional.linear(states[:count], self.output)
+
+    def parse(self, batch: Batch) -> Grammar:
+        """For each of the batch's places."""
+        return self.read(batch.texts)
+
+    def read(self, words: Sequence[str]) -> Grammar:
+        """For English words. An empty string divides one text from the next."""
+        return self.tag(spelling_clues(words))
 
     @torch.no_grad()
-    def read(self, words: Sequence[str]) -> Grammar:
-        """An empty string divides one text from the next."""
-        clues = torch.from_numpy(spelling_clues(words)).to(self.table.device)
+    def tag(self, word_clues: np.ndarray) -> Grammar:
+        """From [words, clues] hashes. A row of zeros divides one text from the next."""
+        clues = torch.from_numpy(word_clues).to(self.table.device)
         parts = []
         for start in range(0, len(clues), _MOST_WORDS):
             first = max(start - _LAYERS, 0)
-            part = clues[first : start + _MOST_WORDS + _LAYERS]
-            logits = self(nn.functional.pad(part, (0, 0, 0, -len(part) % _PADDED_TO)))
+            logits = self(clues[first : start + _MOST_WORDS + _LAYERS])
             parts.append(logits[start - first :][:_MOST_WORDS])
-        logits = torch.cat(parts)[: len(clues)].float().cpu().T
+        logits = torch.cat(parts).float().cpu().T
         return Grammar(classes=logits[:-1].softmax(0).numpy(), attached=logits[-1].sigmoid().numpy())
 
 
@@ -104,20 +116,29 @@ def _convolve(states: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
 
 def spelling_clues(words: Sequence[str]) -> np.ndarray:
     """[words, _CLUES] hashes, and zeros for an empty string."""
-    packed = b"".join(map(_clues, words))
-    return np.frombuffer(packed, np.uint32).reshape(-1, _CLUES).astype(np.int64)
+    return unpack_clues(map(_clues, words))
 
 
 @functools.lru_cache(maxsize=CACHED_WORDS)
 def _clues(word: str) -> bytes:
     """The word counts twice, since two words seldom share both of their rows in the table."""
+    if not word:
+        return bytes(_PACKED.size)
     lowered = word.lower().replace("’", "'")
-    clues = [lowered, lowered[::-1], lowered[-4:], lowered[-2:], _shape(word)]
-    hashes = map(zlib.crc32, [clue.encode(errors="replace") for clue in clues], _SEEDS)
-    return _PACKED.pack(*hashes) if word else bytes(_PACKED.size)
+    return hash_clues([lowered, lowered[::-1], lowered[-4:], lowered[-2:], word_shape(word)])
 
 
-def _shape(word: str) -> str:
+def hash_clues(clues: Sequence[str]) -> bytes:
+    """One word's clues, packed so that a cache of them is small."""
+    return _PACKED.pack(*map(zlib.crc32, [clue.encode(errors="replace") for clue in clues], _SEEDS))
+
+
+def unpack_clues(packed: Iterable[bytes]) -> np.ndarray:
+    """[words, _CLUES]."""
+    return np.frombuffer(b"".join(packed), np.uint32).reshape(-1, _CLUES).astype(np.int64)
+
+
+def word_shape(word: str) -> str:
     """Such as "Aaa-00" for "Covid-19"."""
     if word.isalpha() and word.islower():
         return "aa"[: len(word)]
@@ -133,7 +154,9 @@ def style_of_texts(batch: Batch, grammar: Grammar) -> dict[str, np.ndarray]:
     return {f"{kind.name.lower()}_share": np.sqrt(shares[kind]) for kind in _TELLING_CLASSES}
 
 
-def as_noun_phrases(batch: Batch, grammar: Grammar, places: np.ndarray, count: int) -> dict[str, np.ndarray]:
+def as_noun_phrases(
+    batch: Batch, grammar: Grammar, places: np.ndarray, count: int, is_noun_last: bool
+) -> dict[str, np.ndarray]:
     """How the occurrences of `count` phrases stand in their sentences. `places` has each key's among them, or -1."""
     rows, starts = np.nonzero(places[batch.key_of] >= 0)
     phrases = places[batch.key_of[rows, starts]]
@@ -148,10 +171,11 @@ def as_noun_phrases(batch: Batch, grammar: Grammar, places: np.ndarray, count: i
     has_gap = ~batch.continues_term | shifted(~batch.continues_term, -1)
     is_link = np.where(is_bound | has_gap, 1, grammar.attached)
 
-    # Sums of logarithms give the products over a run's words.
-    no_verb = np.log1p(-np.minimum(is_verb, _ALMOST_SURE)).cumsum(dtype=float)
-    linked = np.log(np.maximum(is_link, 1 - _ALMOST_SURE)).cumsum(dtype=float)
-    is_term = is_noun[ends] * np.exp(no_verb[ends - 1] - no_verb[starts - 1])
+    if is_noun_last:
+        is_term = is_noun[ends] * _chance_of_none(is_verb, starts, ends)
+    else:
+        has_noun = 1 - _chance_of_none(is_noun, starts, ends + 1)
+        is_term = has_noun * _chance_of_none(is_verb, starts, ends + 1)
     is_name = np.where(batch.continues_term, classes[WordClass.NAME], 0)
     name_began_before = is_name[starts - 1] * is_name[starts]
     name_goes_on = is_name[ends] * is_name[ends + 1]
@@ -161,7 +185,7 @@ def as_noun_phrases(batch: Batch, grammar: Grammar, places: np.ndarray, count: i
         "name_goes_on": name_goes_on,
         "is_name_of_several_words": np.where(ends > starts, is_whole_name, 0),
         "as_term": is_term,
-        "in_one_piece": np.exp(linked[ends] - linked[starts]),
+        "in_one_piece": _chance_of_none(1 - is_link, starts + 1, ends + 1),
         "cut_before": np.where(batch.continues_term[starts - 1], grammar.attached[starts], 0),
         "cut_after": np.where(batch.continues_term[ends + 1], grammar.attached[ends + 1], 0),
         "opens_with_adjective": classes[WordClass.ADJECTIVE, starts],
@@ -178,48 +202,85 @@ def as_noun_phrases(batch: Batch, grammar: Grammar, places: np.ndarray, count: i
     return columns
 
 
-class ShortNames(NamedTuple):
-    """Words and the names that they stand for, as "Merkel" for "Angela Merkel", as places among the present phrases."""
+def _chance_of_none(chances: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """That something holds for no word from each start up to its stop. Sums of logarithms give the products."""
+    sums = np.log1p(-np.minimum(chances, _ALMOST_SURE)).cumsum(dtype=float)
+    return np.exp(sums[stops - 1] - sums[starts - 1])
+
+
+class Wholes(NamedTuple):
+    """Pairs of a word and a phrase that it stands for, as places among the present phrases."""
 
     words: np.ndarray
-    names: np.ndarray
+    phrases: np.ndarray
+    least_shares: np.ndarray  # of the word's confidence, that the phrase needs to take its place
 
     def hand_over(self, confidences: np.ndarray) -> np.ndarray:
-        """The likeliest of a word's names is at least as sure as the word was, and the word drops out of the list."""
-        likeliest_first = np.argsort(-confidences[self.names], kind="stable")
-        is_plausible = confidences[self.names] >= _LEAST_SHARE * confidences[self.words]
+        """The likeliest of a word's phrases is at least as sure as the word was, and the word drops out of the list."""
+        is_plausible = confidences[self.phrases] >= self.least_shares * confidences[self.words]
+        likeliest_first = np.argsort(-confidences[self.phrases], kind="stable")
         likeliest_first = likeliest_first[is_plausible[likeliest_first]]
         words, firsts = np.unique(self.words[likeliest_first], return_index=True)
         handed = confidences.copy()
-        np.maximum.at(handed, self.names[likeliest_first][firsts], confidences[words])
+        np.maximum.at(handed, self.phrases[likeliest_first][firsts], confidences[words])
         handed[words] *= _LEFT_TO_A_WORD
         return handed
 
 
-NO_SHORT_NAMES = ShortNames(np.zeros(0, int), np.zeros(0, int))
+NO_WHOLES = Wholes(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
 
 
-def find_short_names(batch: Batch, grammar: Grammar, places: np.ndarray) -> ShortNames:
+def find_wholes(batch: Batch, grammar: Grammar, places: np.ndarray) -> Wholes:
     """`places` has, for each of the batch's keys, its place among the present phrases, or -1."""
+    names = _names_of_words(batch, grammar)
+    terms = _terms_of_words(batch)
+    least_shares = np.repeat([_LEAST_SHARE_OF_NAME, _LEAST_SHARE_OF_TERM], [names.shape[1], terms.shape[1]])
+    words, phrases = places[np.concatenate([names, terms], axis=1)]
+    is_ranked = (words >= 0) & (phrases >= 0)
+    return Wholes(words[is_ranked], phrases[is_ranked], least_shares[is_ranked])
+
+
+def _names_of_words(batch: Batch, grammar: Grammar) -> np.ndarray:
+    """[2, pairs] keys, as of "Merkel" and "Angela Merkel"."""
     word_keys = batch.key_of[0]
     is_name = (grammar.classes[WordClass.NAME] > 0.5) & batch.traits[Trait.CAPITALIZED] & batch.continues_term
     is_name &= ~batch.traits[Trait.INNER_CAPITAL] & ~batch.in_title  # acronyms and headings have capitals anyway
     is_name &= ~batch.traits[Trait.POSSESSIVE] | ~shifted(is_name, 1)  # "Sydney's Bondi" is two names
     is_ever_lower = np.bincount(word_keys, ~batch.traits[Trait.CAPITALIZED], len(batch.keys)) > 0
-
-    pairs = []
-    opens_name = is_name
-    for last in range(1, _LONGEST_NAME):
-        opens_name = opens_name & shifted(is_name, last)
-        starts = np.flatnonzero(opens_name)
-        names = batch.key_of[last, starts]
-        for offset in range(last + 1):
-            words = word_keys[starts + offset]
-            is_never_alone = batch.frequencies[words] == batch.frequencies[names]
-            pairs.append(np.stack([words, names])[:, is_never_alone | (offset == last)])
-    words, names = np.concatenate(pairs, axis=1)
+    inside = _words_inside(batch, is_name)
 
     # "Australia" is not short for "Western Australia", as one can tell from how often each was a keyphrase.
     listed = batch.counts[:, Count.KEYPHRASE]
-    is_short = (listed[words] <= listed[names]) & ~is_ever_lower[words] & (places[words] >= 0) & (places[names] >= 0)
-    return ShortNames(places[words[is_short]], places[names[is_short]])
+    is_short = (listed[inside.words] <= listed[inside.runs]) & ~is_ever_lower[inside.words]
+    return np.stack([inside.words, inside.runs])[:, is_short & (inside.is_never_alone | inside.is_last)]
+
+
+def _terms_of_words(batch: Batch) -> np.ndarray:
+    """[2, pairs] keys, as of "bank" and "central bank": a known keyphrase, and the word's only use in the text."""
+    inside = _words_inside(batch, batch.continues_term)
+    is_known_term = batch.counts[inside.runs, Count.KEYPHRASE] > 0
+    return np.stack([inside.words, inside.runs])[:, inside.is_never_alone & is_known_term]
+
+
+class _Inside(NamedTuple):
+    """Pairs of a word's key and that of a run around it."""
+
+    words: np.ndarray
+    runs: np.ndarray
+    is_last: np.ndarray
+    is_never_alone: np.ndarray  # the text has the word only in that run
+
+
+def _words_inside(batch: Batch, is_wanted: np.ndarray) -> _Inside:
+    """Of the runs whose places are all wanted."""
+    parts = []
+    opens_run = is_wanted
+    for last in range(1, _LONGEST_WHOLE):
+        opens_run = opens_run & shifted(is_wanted, last)
+        starts = np.flatnonzero(opens_run)
+        runs = batch.key_of[last, starts]
+        for offset in range(last + 1):
+            words = batch.key_of[0, starts + offset]
+            is_never_alone = batch.frequencies[words] == batch.frequencies[runs]
+            parts.append(_Inside(words, runs, np.full(len(runs), offset == last), is_never_alone))
+    return _Inside(*map(np.concatenate, zip(*parts, strict=True)))

@@ -17,6 +17,7 @@ from .markup import PlainText
 from .patterns import ADDRESS, INNER_DOT, LINE_END, LONGEST_WORD, UNSPACED_SCRIPTS
 from .segmenters import Segment, segment_korean, segment_unspaced
 from .spelling import fold, form_traits
+from .verbs import verb_roles
 from .word_lists import WordLists
 from .words import Role, Trait, Word, hash_key, mark_word, pack
 
@@ -55,6 +56,9 @@ _FUNCTION_WORDS = {
         ところ ください""".split(),
 }
 _SUFFIXES = {"ja": "者 的 性 化 等 率 用 型 式 法 家 員 上 中 内 後 時", "zh": "者 性 化 率 型 式 们 們"}
+# A word that ends as no noun does, or one character that the segmenter has cut from its inflection: 壊 in 壊れた.
+_JAPANESE_VERB = regex.compile(r"\p{Han}[\p{Han}\p{Hiragana}]*[うくぐすつぬぶむるっ]")
+_JAPANESE_STEM = regex.compile(r"\p{Han}[いうえきくけげしすせちっつてびぶべみむめらりるれわん]")
 _PREFIXES = {"ja": "非 不 未 無 超 再 各", "zh": "非"}
 
 
@@ -206,6 +210,8 @@ class LemmatizedLanguage(OtherLanguage):
 
     def tokens(self, text: str) -> Tokens:
         tokens = super().tokens(lower_capitals(text, self._lower))
+        if self.code == "ja":
+            _mark_japanese_verbs(tokens, text)
         return _with_suspended_compounds(tokens) if "- " in text else tokens
 
     def _stem_or_lemma(self, text: str) -> str:
@@ -231,7 +237,22 @@ class LemmatizedLanguage(OtherLanguage):
             traits |= 1 << Role.CONTINUES
         if text in _PREFIXES.get(self.code, "").split():
             traits |= 1 << Role.UNFINISHED
+        if word.is_content and self.code in _DICTIONARIES:
+            spelling = text if self.capitalizes_nouns else self._fold(text)
+            traits |= verb_roles(spelling, self.code, self._look_up)
         return word._replace(traits=traits)
+
+    def _look_up(self, form: str) -> str | None:
+        lemma: str | None = _dictionary().get_lemma(form, _DICTIONARIES[self.code])
+        return lemma
+
+
+def _mark_japanese_verbs(tokens: Tokens, text: str) -> None:
+    """No phrase ends in one."""
+    for place, (word, start) in enumerate(zip(tokens.words, tokens.starts, strict=True)):
+        is_stem = len(word.text) == 1 and _JAPANESE_STEM.match(text, start)
+        if is_stem or _JAPANESE_VERB.fullmatch(word.text):
+            tokens.words[place] = word._replace(traits=word.traits | 1 << Role.UNFINISHED)
 
 
 def _with_suspended_compounds(tokens: Tokens) -> Tokens:
@@ -253,3 +274,10 @@ def _with_suspended_compounds(tokens: Tokens) -> Tokens:
 @functools.cache
 def _lemmatizer() -> Any:
     return library("simplemma.strategies").DefaultStrategy(low_memory=True)
+
+
+@functools.cache
+def _dictionary() -> Any:
+    """The lemmatizer's own, without its guesses."""
+    factory = library("simplemma.strategies.dictionaries").LOW_MEMORY_DICTIONARY_FACTORY
+    return library("simplemma.strategies").DictionaryLookupStrategy(factory)

@@ -42,6 +42,13 @@ _REPLACEMENTS = list(_AMERICAN.values())
 _ISE = regex.compile(r"(\w{3,})is(e[dsr]?|ers|ing|ab\w+|ation\w*)")
 
 _SHORTEST_PLURAL = 4  # letters; the table lists shorter ones, such as "ads"
+# Other words in "-ae" name a species or a family: "pneumoniae" is not "pneumonia", nor "australiae" Australia.
+_LATIN_PLURALS = tuple(
+    f"{stem}ae"
+    for stem in """alg amoeb amphor antenn aort axill cercari chelicer cistern cochle coron ell fasci faun fimbri
+    flor foss hyph lacun lamin larv minuti mucos mycorrhiz nov papill person placent pup retin sequel set stel stri
+    tibi trache ul uln ull vertebr veol""".split()
+)
 _PLURAL_OF_ACRONYM = regex.compile(r".*[\p{Lu}\d]{2}s")
 _DOUBLED_L = regex.compile(r"(?<base>\w{2,}[aeio]l)l(?<ending>ing|ed|er|or)")
 
@@ -87,7 +94,7 @@ def regular_singular(word: str) -> str:
     """What the endings alone say. A checkpoint's table lists the words for which that is wrong."""
     if len(word) < _SHORTEST_PLURAL:
         return word
-    if word.endswith("ae"):
+    if word.endswith(_LATIN_PLURALS):
         return word[:-1]
     if not word.endswith("s") or word.endswith(("ss", "us", "is", "ics")):
         return word

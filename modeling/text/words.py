@@ -38,13 +38,15 @@ class Trait(enum.IntEnum):
 
 
 class Role(enum.IntEnum):
-    """Further bits of `Word.traits`, which say where phrases may lie. Models do not see them."""
+    """Further bits of `Word.traits`, which say where phrases may lie. The keyphrase networks do not see them."""
 
     CONTINUES = 16  # no phrase starts here: "coli" in "E. coli"
     UNFINISHED = 17  # no phrase ends here: "in" in "in vitro"
     FINAL = 18  # no phrase goes on from here: a hashtag
     LIGHT = 19  # no phrase by itself: "needs"
     QUANTITY = 20  # part of a measurement: "500 mg/day"
+    VERB = 21  # by the dictionary of a language other than English
+    CONJUGATED = 22  # such a verb, and not its infinitive
 
 
 NO_CONTENT = 1 << Trait.BREAK | 1 << Trait.STOP | 1 << Trait.NUMBER  # a content word has none of these traits

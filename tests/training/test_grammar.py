@@ -7,7 +7,8 @@ from kp_transformers import UsageError
 from kp_transformers.modeling.ranking import grammar
 from kp_transformers.modeling.ranking.grammar import WordClass
 from kp_transformers.modeling.text.passage import Passage
-from kp_transformers.training.grammar import fit_tagger, label_passages
+from kp_transformers.training.grammar import fit_english_tagger
+from kp_transformers.training.labelling import label_passages, load_labeller
 
 from ..modeling.test_english_3 import ENGLISH_3
 
@@ -28,17 +29,16 @@ class Labeller:
             yield Doc(spacy.blank("en").vocab, ["\n", *words[1:]], [False, True, True, False], **parse)
 
 
-def test_the_tagger_learns_a_words_class_from_its_neighbours(monkeypatch):
-    monkeypatch.setattr(spacy, "load", lambda *_, **__: Labeller())
-    labelled = label_passages("stand-in", [Passage.read(ENGLISH_3, text.strip()) for text in PARSES])
-    found = fit_tagger(labelled * 12, epochs=40).read(["Honey", "bees", "dance", "", "The", "dance", "ended"])
+def test_the_tagger_learns_a_words_class_from_its_neighbours():
+    labelled = label_passages(Labeller(), [Passage.read(ENGLISH_3, text.strip()) for text in PARSES])
+    found = fit_english_tagger(labelled * 12, epochs=40).read("Honey bees dance  The dance ended".split(" "))
     assert found.classes.argmax(0)[[2, 5, 6]].tolist() == [WordClass.VERB, WordClass.NOUN, WordClass.PAST_VERB]
     assert (found.attached[[1, 2, 5, 6]] > 0.5).tolist() == [True, False, True, False]
 
 
 def test_a_missing_labeller_is_named():
     with pytest.raises(UsageError, match="needs spaCy and its pipeline no_such_pipeline"):
-        label_passages("no_such_pipeline", [])
+        load_labeller("no_such_pipeline")
 
 
 def test_a_text_is_read_the_same_in_parts_and_beside_another(default, monkeypatch):
