@@ -40,6 +40,7 @@ class Texts:
         occurrences = []
         hashes = []
         is_content = []
+        paper_lengths = []
 
         places = range(len(papers))
         parts = [places[start : start + PAPERS_AT_ONCE] for start in places[::PAPERS_AT_ONCE]]
@@ -51,12 +52,13 @@ class Texts:
             self.definitions += part.definitions
             self.loose_definitions += part.loose_definitions
             self.running_words.update(part.running_words)
-            hashes += part.hashes
-            is_content += part.is_content
+            hashes.append(part.hashes)
+            is_content.append(part.is_content)
+            paper_lengths.append(part.paper_lengths)
         self.occurrences = Occurrences.concatenate(occurrences)
         self.hashes = np.concatenate(hashes)
         self.is_content = np.concatenate(is_content)
-        self._paper_ends = np.cumsum([len(own) for own in hashes])
+        self._paper_ends = np.concatenate(paper_lengths).cumsum()
 
     def paper_at(self, places: np.ndarray) -> np.ndarray:
         """The paper of each of these words."""

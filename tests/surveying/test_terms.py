@@ -221,3 +221,10 @@ def test_terms_that_a_paper_contrasts_are_no_likely_synonyms():
 def test_a_file_of_synonyms_may_have_comments():
     lines = ["# mine", "#", "C sharp = C#  # 3 papers", "#metoo=me too"]
     assert read_synonyms(lines) == {"C sharp": "C#", "#metoo": "me too"}
+
+
+def test_no_phrase_reaches_from_one_paper_into_the_next():
+    ending = Sample("Krill live in the sea", [])
+    opening = Sample("Glaciers melt", [], {"title": "Ice and snow"})
+    survey = surveyed([ending, opening, listing("sea ice"), listing("sea ice")])
+    assert counts(survey) == {"sea ice": 2}
