@@ -61,11 +61,12 @@ def _spread(points: np.ndarray) -> np.ndarray:
 def _parted(points: np.ndarray, names: Sequence[str], documents: np.ndarray) -> np.ndarray:
     """Pushes apart the points whose labels would overlap on a wide page."""
     heights = _LINE * (1 + np.sqrt(documents / documents.max()))
-    sizes = np.stack([0.55 * heights * np.minimum([len(name) for name in names], 36), 1.9 * heights], axis=1)
-    rooms = (sizes[:, None] + sizes) / 2
-    limits = np.array([_ASPECT, 1])
+    sizes = np.stack([0.55 * heights * np.minimum([len(name) for name in names], 36), 1.9 * heights])
+    rooms = (sizes[:, None] + sizes[:, :, None]) / 2
+    limits = np.array([[_ASPECT], [1]])
+    axes = points.T.copy()  # [2, points], since NumPy is slow along a short last axis
     for _ in range(min(300, 10**7 // len(points) ** 2)):
-        apart = points[:, None] - points
-        overlap = (1 - abs(apart) / rooms).clip(0).min(2, keepdims=True)
-        points = (points + (np.sign(apart) * overlap).sum(1) * _LINE * 0.6).clip(-limits, limits)
-    return points
+        apart = axes[:, None] - axes[:, :, None]
+        overlap = (1 - (abs(apart) / rooms).max(0)).clip(0)
+        axes = (axes + (np.sign(apart) * overlap).sum(1) * _LINE * 0.6).clip(-limits, limits)
+    return axes.T
