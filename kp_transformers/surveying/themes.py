@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+import networkx as nx
 import numpy as np
 import regex
 from scipy import sparse
@@ -14,7 +15,7 @@ from .links import link_terms
 from .settings import SurveySettings
 from .terms import Terms
 
-SEARCHES = 32
+SEARCHES = 48
 _MOST_TERMS = 1000  # in themes
 _EVERYWHERE = 2 / 3  # a term in more of the papers, such as the one that was searched for, is no theme's
 _FEWEST_TERMS = 3  # in a theme
@@ -47,7 +48,8 @@ def find_themes(terms: Terms, settings: SurveySettings, workers: int) -> list[Th
     graph = link_terms(terms, members.tolist(), settings.min_documents)
     if not graph.size():
         return []
-    communities = Communities(graph, settings.resolution)
+    weights = nx.to_numpy_array(graph)
+    communities = Communities(weights, settings.resolution)
     seeds = range(settings.seed * SEARCHES, (settings.seed + 1) * SEARCHES)
     searches = list(in_workers(communities.search, seeds, workers))
     rarity = np.log1p(paper_count / terms.documents[members])
@@ -55,7 +57,7 @@ def find_themes(terms: Terms, settings: SurveySettings, workers: int) -> list[Th
     fewest = fewest_papers(paper_count, settings.resolution)
 
     def agreed(partitions: list[np.ndarray]) -> np.ndarray:
-        return _without_small(communities.consensus(partitions), communities.weights, votes, fewest)
+        return _without_small(communities.consensus(partitions), weights, votes, fewest)
 
     partition = agreed(searches)
     homes = _homes(partition, votes)
