@@ -11,6 +11,7 @@ from ..formats.base import Input, Row, numbered_rows
 from ..formats.file import ReadingOptions
 from ..formats.registry import find_inputs
 from ..modeling.errors import UsageError
+from ..modeling.tagging import without_collecting
 from .papers import Paper
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ def open_source(source: "Source", split: str = "train", **reading: Any) -> list[
     return opened
 
 
+@without_collecting()
 def read_exports(inputs: Sequence[Input | LoadedTable], skip_bad_rows: bool = False) -> list[Export]:
     """Every record, with an id that no other has."""
     exports = [Export(name) for name in _short_names([source.name for source in inputs])]

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..corpus.journal import Phrases
 from ..modeling.base.modeling import KeyphraseModel
+from ..modeling.tagging import without_collecting
 from ..modeling.text.analyzer import Analyzer
 from .duplicates import Collection
 from .mentions import Mentions
@@ -27,6 +28,7 @@ class Findings:
         trends, theme_trends: None without two different years.
     """
 
+    @without_collecting()
     def __init__(
         self,
         collection: Collection,

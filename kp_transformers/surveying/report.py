@@ -10,6 +10,7 @@ from html import escape
 from pathlib import Path
 
 from ..files import locked, replacing
+from ..modeling.tagging import without_collecting
 from . import captions, page, tables
 from .findings import Findings
 from .thesaurus import write_synonyms
@@ -63,6 +64,7 @@ class Survey:
         """Each `variant` that may be a synonym of a `term`, and the `reason`. They have not been joined."""
         return tables.synonym_rows(self._findings)
 
+    @without_collecting()
     def save(self, folder: str | os.PathLike[str], *, keep: Collection[str] = ()) -> None:
         """Writes the page and the other files. None is replaced until all are complete.
 

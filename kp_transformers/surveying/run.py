@@ -75,8 +75,7 @@ def survey_exports(exports: Sequence[Export], model: Model, title: str, **argume
 
     workers = usual_workers(len(papers), PAPERS_AT_ONCE)
     workers = min(workers, wanted.num_workers or workers)
-    with without_collecting():
-        findings = Findings(collection, keyphrases, analyzers, settings, tagger.model, workers)
+    findings = Findings(collection, keyphrases, analyzers, settings, tagger.model, workers)
     if findings.trends is None:
         logger.info("Trends are left out, because %s.", why_no_trends(findings))
     return Survey(findings, title)
@@ -94,6 +93,7 @@ def _collect(exports: Sequence[Export], settings: SurveySettings) -> Collection:
     return collection
 
 
+@without_collecting()
 def _pipeline(model: Model, device: str | None) -> KeyphraseGenerationPipeline:
     if isinstance(model, str | os.PathLike | None):
         return load_pipeline(model, device=device)
