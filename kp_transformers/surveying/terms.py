@@ -53,7 +53,7 @@ def find_terms(
     is_term = documents >= settings.min_documents
     is_term &= chosen >= np.maximum(settings.min_keyphrase_share * documents, fewest_choices)
     is_term[list(excluded)] = False
-    is_no_name = find_adjectives(mentions, model.grammar) | mentions.fragments.is_cut_short
+    is_no_name = find_adjectives(mentions, model.english_grammar) | mentions.fragments.is_cut_short
     if settings.keywords != "authors":
         has_name = np.bincount(group_of, ~is_no_name) > 0
         has_name[list(users_names)] = True

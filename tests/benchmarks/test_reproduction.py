@@ -66,6 +66,7 @@ def test_a_perfect_model_names_only_what_its_inventory_has():
     assert best_possible(lexicon, None, documents) == [["Graph", "rare terms"]]
 
 
+@pytest.mark.slow
 def test_without_coverage_and_review_corr_rnn_writes_one_phrase_for_ever(fitted):
     model = copy.deepcopy(fitted("CorrRNN"))
     documents = list(map(as_document, DOCUMENTS))

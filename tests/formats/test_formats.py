@@ -43,6 +43,7 @@ def test_a_checkpoint_gives_the_scores_that_it_gave(folder):
         }
 
 
+@pytest.mark.slow
 def test_a_training_state_goes_on_as_it_did(folder, tmp_path):
     saved, run = record(folder), shutil.copytree(folder, tmp_path / "run")
     train(saved["recipe"], folder.parent / "train.jsonl", folder.parent / "valid.jsonl", run, **saved["settings"])

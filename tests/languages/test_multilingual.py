@@ -12,6 +12,7 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from kp_transformers import KeyphraseVectorizer, UsageError, explain, survey, train
 from kp_transformers.modeling.documents import as_document
+from kp_transformers.modeling.self_attn.unigram import Unigram
 from kp_transformers.routing import load_pipeline
 from kp_transformers.training.word_vectors import reduce_pieces
 
@@ -125,6 +126,13 @@ def test_the_piece_table_keeps_characters_and_the_likeliest_pieces(unigram_encod
     assert table[encoding.ids[:3], -2:].equal(torch.tensor([[8.0, 2], [-4, 2], [-4, -2]]))
 
 
+@pytest.mark.parametrize("text", ["the", "therare", "heart.", "xyz", "txyzhe the", "rare\u00e9"])
+def test_words_are_split_into_the_pieces_that_the_tokenizer_gives(unigram_encoder, text):
+    tokenizer = Tokenizer.from_file(f"{unigram_encoder}/tokenizer.json")
+    assert Unigram(json.loads(tokenizer.to_str()))(text) == tokenizer.encode(text, add_special_tokens=False).ids
+
+
+@pytest.mark.slow
 def test_a_model_is_trained_on_two_languages_and_fine_tuned_on_a_third(unigram_encoder, tmp_path):
     def labelled(code, absent):
         rows = [PAPERS[code] | {"title": letter, "keyphrases": [TERMS[code], absent]} for letter in "abcdef"]

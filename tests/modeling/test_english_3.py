@@ -67,6 +67,8 @@ def test_the_forms_of_one_word_share_a_key(forms):
         "medium media",
         "ammonia ammonium",
         "filing filling",
+        "pneumonia pneumoniae",
+        "Australia australiae",
         "AIDS aids",
         "GPS GPs",
     ],
@@ -148,3 +150,10 @@ def test_any_text_has_ordered_offsets_and_consistent_hashes(pieces):
     for row, start in zip(*spans.likely.nonzero(), strict=True):
         words = passage.words[start : start + row + 1]
         assert (spans.hashes[row, start], spans.terms[row, start]) == (hash_words(words), hash_term(words))
+
+
+@given(st.text("abin -é𠮷", min_size=1, max_size=30))
+def test_a_run_of_words_has_the_term_of_those_words_alone(text):
+    spans = Spans(Passage.read(ENGLISH_3, text))
+    for row, start in zip(*spans.hashes.nonzero(), strict=True):
+        assert spans.terms[row, start] == hash_term(spans.passage.words[start : start + row + 1])

@@ -69,6 +69,12 @@ def test_a_name_is_listed_whole_and_once(tag, text, name):
     assert not found & set(name.split())
 
 
+def test_a_word_gives_way_to_the_known_term_that_it_is_always_in(default):
+    found = lowered(default("Wildfires forced thousands to flee their homes in northern California."))
+    assert "northern california" in found
+    assert "california" not in found
+
+
 def test_a_place_is_not_short_for_one_of_its_parts(tag):
     text = "Drought in Australia. Farms across Australia are dry, and so are those of Western Australia."
     assert "Australia" in texts(tag(text))

@@ -82,6 +82,7 @@ def test_an_uncalibrated_checkpoint_gives_no_confidence(fitted):
 
 
 @pytest.mark.parametrize(("variant", "most_error"), [("CopyRNN", 0.25), ("SelfAttnKP+spans", 0.1)])
+@pytest.mark.slow
 def test_the_command_fits_confidence_and_diversity(cli, fitted, variant, most_error, tmp_path):
     """With so few documents the confidence stays near the score, and the tiny CopyRNN's scores are far too sure."""
     model = copy.deepcopy(fitted(variant))
@@ -99,6 +100,7 @@ def test_the_command_fits_confidence_and_diversity(cli, fitted, variant, most_er
 
 
 @pytest.mark.parametrize("is_in_validation", [False, True])
+@pytest.mark.slow
 def test_fine_tuning_offers_old_absent_phrases_only_where_validation_bears_them_out(is_in_validation, tmp_path):
     def tickets(numbers, *labels):
         text = "Card {} and its PIN are blocked. The bank's neural network flagged payment {} after learning from data."

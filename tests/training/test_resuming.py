@@ -50,6 +50,7 @@ def test_a_changed_recipe_does_not_alter_a_run_of_an_earlier_release(tmp_path, m
         go_on("other", "rnn-paper")
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_only_from_its_own_start_model(fitted, tmp_path):
     for variant, name in (("RNN", "a/base"), ("RNN", "a/other"), ("CopyRNN", "b/base")):
         fitted(variant).save_pretrained(tmp_path / name)

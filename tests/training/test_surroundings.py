@@ -36,6 +36,7 @@ def test_a_second_run_is_kept_out_of_the_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("too_large", ["tokenizer.json", "model.safetensors", STATE_FILE])
+@pytest.mark.slow
 def test_a_failed_write_is_named_and_loses_nothing(tmp_path, too_large):
     resource = pytest.importorskip("resource")
     small_run(tmp_path, 1)
@@ -52,6 +53,7 @@ def test_a_failed_write_is_named_and_loses_nothing(tmp_path, too_large):
     assert small_run(tmp_path, 2).config.card["steps"] == 2
 
 
+@pytest.mark.slow
 def test_workers_give_the_same_weights(tmp_path):
     settings = RUNS["self-attn"] | {"max_steps": 2}
     models = [train("self-attn", TRAIN, VALID, tmp_path / str(n), workers=n, **settings) for n in (0, 2)]

@@ -102,6 +102,7 @@ def test_an_epoch_holds_each_document_once_in_batches_of_like_length(fitted):
 
 
 @pytest.mark.parametrize("recipe", RUNS)
+@pytest.mark.slow
 def test_a_resumed_run_equals_an_unbroken_one(recipe, tmp_path):
     settings = RUNS[recipe] | {"dropout": 0.2}
     train(recipe, TRAIN, VALID, tmp_path / "whole", **settings)
@@ -114,6 +115,7 @@ def test_a_resumed_run_equals_an_unbroken_one(recipe, tmp_path):
         train(recipe, Dataset.from_list(DOCUMENTS[1:]), VALID, tmp_path / "broken", seed=1, **settings)
 
 
+@pytest.mark.slow
 def test_generation_settings_reach_the_checkpoint_and_outlast_a_resumed_fine_tuning(tmp_path):
     train("corr-rnn", TRAIN, VALID, tmp_path / "base", **RUNS["corr-rnn"], num_beams=7)
     settings = {"start_from": tmp_path / "base", "time_limit": 1e-6, "min_confidence": 0.25}
@@ -144,6 +146,7 @@ def test_a_killed_run_goes_on_to_the_same_weights(tmp_path):
     assert not list((tmp_path / "killed").glob(".*"))
 
 
+@pytest.mark.slow
 def test_early_stopping_keeps_the_best_weights(tmp_path):
     settings = RUNS["corr-rnn"] | {
         "max_steps": 500,
@@ -182,6 +185,7 @@ def test_two_processes_match_one(cli, recipe, tmp_path):
 
 
 @pytest.mark.parametrize("variant", ["CorrRNN", "SelfAttnKP", "SelfAttnKP+spans+encoder"])
+@pytest.mark.slow
 def test_fine_tuning_adds_new_keyphrases(fitted, variant, tmp_path):
     fitted(variant).save_pretrained(tmp_path / "base")
     documents = [document | {"keyphrases": ["Shelf Q7"]} for document in DOCUMENTS]
@@ -203,6 +207,7 @@ def test_fine_tuning_adds_new_keyphrases(fitted, variant, tmp_path):
     assert str(tmp_path) not in (tmp_path / "tuned/config.json").read_text()
 
 
+@pytest.mark.slow
 def test_transformers_trainer(model, tmp_path):
     model.save_pretrained(tmp_path / "base")
     model, tokenizer = AutoModel.from_pretrained(tmp_path / "base"), AutoTokenizer.from_pretrained(tmp_path / "base")
