@@ -47,7 +47,7 @@ def measure(tag: KeyphraseGenerationPipeline, documents: list[dict[str, Any]], j
             values = {
                 "MRR of the keyphrases near the seed": [reciprocal_rank(label, without_seed) for label in near],
                 "right among the first five": [float(phrase in gold) for phrase in phrases[:5]],
-                "phrases that the plain list lacks": [float(phrase not in lists[0]) for phrase in phrases],
+                "phrases that the seed brings in": [float(phrase not in lists[0]) for phrase in phrases],
             }
             for name, own in values.items():
                 measures.setdefault(name, []).extend(own)

@@ -69,13 +69,16 @@ class Protocol:
             raise UsageError(f'`ideal` must be "gold" or "own", not {self.ideal!r}.')
 
     def __str__(self) -> str:
+        empty = "scores 0" if self.count_empty else "is skipped"
         points = [
-            "NLTK's Porter stems of runs of letters and digits (in other languages Snowball's, or characters)",
-            "present and absent phrases ranked apart",
-            "precision divides by k" if self.pad else "precision divides by the phrases predicted",
-            "F1 of mean precision and mean recall" if self.f1_of_means else "F1 averaged per document",
-            f"documents without gold of a kind {'score 0' if self.count_empty else 'are left out'}",
-            f"alpha-nDCG (0.5) against the best order of {'the gold' if self.ideal == 'gold' else 'its own'} list",
+            "phrases match if their words have the same stems (Porter's in English)",
+            "phrases that are in the text and those that are not are scored separately",
+            f"in each of the two scores, a document with no such keyphrase {empty}",
+            "precision divides by k, the number after the @"
+            if self.pad
+            else "precision divides by the phrases predicted",
+            "F1 of mean precision and mean recall" if self.f1_of_means else "F1 is the mean of the documents' F1",
+            f"nDCG is 1 for the best order of {'the right' if self.ideal == 'gold' else 'the predicted'} phrases",
         ]
         if self.drop_substrings:
             points.append("substrings of earlier predictions dropped")

@@ -145,15 +145,16 @@ class PhraseFinder:
         }
         return expansions | {long: short for short, long in expansions.items()}
 
-    def is_always_inside(self, phrase: Phrase, other: Phrase) -> bool:
-        """Whether the text has `phrase`, and only within occurrences of `other`."""
-        if not 0 < len(phrase.occurrences) <= LONGEST_PHRASE * len(other.occurrences):
-            return False
-        for start, length in phrase.occurrences:
-            nearest = bisect.bisect_right(other.occurrences, Run(start, LONGEST_PHRASE)) - 1
-            if nearest < 0 or sum(other.occurrences[nearest]) < start + length:
-                return False
-        return True
+
+def _is_always_inside(phrase: Phrase, others: Sequence[Phrase]) -> bool:
+    """Whether the text has `phrase`, and only within occurrences of the others."""
+    return bool(phrase.occurrences) and all(any(_holds(other, run) for other in others) for run in phrase.occurrences)
+
+
+def _holds(phrase: Phrase, run: Run) -> bool:
+    """Whether the run lies within one of the phrase's occurrences."""
+    nearest = bisect.bisect_right(phrase.occurrences, Run(run.start, LONGEST_PHRASE)) - 1
+    return nearest >= 0 and sum(phrase.occurrences[nearest]) >= sum(run)
 
 
 class Diversity:
@@ -192,15 +193,14 @@ class Diversity:
             return 0.0
         if any(_is_other_form(phrase, other) for other in (self._absent if phrase.occurrences else self.chosen)):
             return np.inf
-        is_alike = False
-        for place in {place for mark in _marks(phrase) for place in self._places.get(mark, ())}:
-            other = self.chosen[place]
-            if is_short_for(phrase.words, other.words) or is_short_for(other.words, phrase.words):
-                return np.inf
-            if phrase.word_set <= other.word_set or phrase.word_set >= other.word_set:
-                if self._is_same_term(phrase, other):
-                    return np.inf
-                is_alike = True
+        places = {place for mark in _marks(phrase) for place in self._places.get(mark, ())}
+        related = [self.chosen[place] for place in places]
+        if any(is_short_for(phrase.words, other.words) or is_short_for(other.words, phrase.words) for other in related):
+            return np.inf
+        nested = [other for other in related if phrase.word_set <= other.word_set or phrase.word_set >= other.word_set]
+        if nested and _repeats(phrase, nested):
+            return np.inf
+        is_alike = bool(nested)
         if not is_alike:
             cosines = self._vectors[: len(self.chosen)].dot(self.similarity.phrase_vector(phrase.words))
             is_alike = max(cosines.tolist()) > self._cosine
@@ -217,11 +217,21 @@ class Diversity:
         if not phrase.occurrences:
             self._absent.append(phrase)
 
-    def _is_same_term(self, phrase: Phrase, other: Phrase) -> bool:
-        """Whether one only ever occurs inside the other. A single word may still be followed by a term that has it."""
-        if phrase.term == other.term or self.finder.is_always_inside(phrase, other):
-            return True
-        return len(other.words) > 1 and self.finder.is_always_inside(other, phrase)
+
+def _repeats(phrase: Phrase, nested: Sequence[Phrase]) -> bool:
+    """Whether the phrase adds nothing to the chosen ones that have all its words, or only words of it.
+
+    A single word may still be followed by the term that it always stands in.
+    """
+    if any(phrase.term == other.term or _content(phrase) == _content(other) for other in nested):
+        return True
+    terms = [other for other in nested if len(other.words) > 1]
+    return _is_always_inside(phrase, nested) or any(_is_always_inside(term, [phrase]) for term in terms)
+
+
+def _content(phrase: Phrase) -> list[int]:
+    """Its words' hashes without the stop words, so that "the Greens" is "Greens"."""
+    return [word.hash for word in phrase.words if not word.has(Trait.STOP)]
 
 
 def _is_other_form(phrase: Phrase, other: Phrase) -> bool:

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from ..inputs.batch import Batch
 from ..inputs.lexicon import Count
 from ..text.spans import shifted
-from ..text.words import CACHED_WORDS, Role, Trait
+from ..text.words import CACHED_WORDS, Role, Trait, hash_key
 
 _ROW_SIZE = 32
 _HIDDEN_SIZE = 64
@@ -47,6 +47,7 @@ _LONGEST_WHOLE = 3  # words of a name or a term that takes the place of one of t
 # Of that word's confidence, the share that it needs to do so.
 _LEAST_SHARE_OF_NAME = 1 / 3  # a less likely name is mostly two names in a row
 _LEAST_SHARE_OF_TERM = 1 / 2
+_THE = hash_key("the")
 _LEFT_TO_A_WORD = 0.01  # of its confidence, so that the long list still has it
 
 
@@ -198,7 +199,10 @@ def as_noun_phrases(
     counts = np.bincount(phrases, minlength=count)
     columns = {name: np.bincount(phrases, values, count) / counts for name, values in by_occurrence.items()}
     columns["is_term"] = np.zeros(count)
-    np.maximum.at(columns["is_term"], phrases, is_term)
+    # In a title's capitals an adjective looks like a name, so for a single word the body decides, if it has it.
+    is_in_body = ~batch.in_title[starts]
+    decides = is_in_body | (ends > starts) | (np.bincount(phrases, is_in_body, count) == 0)[phrases]
+    np.maximum.at(columns["is_term"], phrases[decides], is_term[decides])
     return columns
 
 
@@ -209,7 +213,7 @@ def _chance_of_none(chances: np.ndarray, starts: np.ndarray, stops: np.ndarray) 
 
 
 class Wholes(NamedTuple):
-    """Pairs of a word and a phrase that it stands for, as places among the present phrases."""
+    """Pairs of a phrase, mostly one word, and a better form of it, as places among the present phrases."""
 
     words: np.ndarray
     phrases: np.ndarray
@@ -232,10 +236,9 @@ NO_WHOLES = Wholes(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
 
 def find_wholes(batch: Batch, grammar: Grammar, places: np.ndarray) -> Wholes:
     """`places` has, for each of the batch's keys, its place among the present phrases, or -1."""
-    names = _names_of_words(batch, grammar)
-    terms = _terms_of_words(batch)
-    least_shares = np.repeat([_LEAST_SHARE_OF_NAME, _LEAST_SHARE_OF_TERM], [names.shape[1], terms.shape[1]])
-    words, phrases = places[np.concatenate([names, terms], axis=1)]
+    kinds = [_names_of_words(batch, grammar), _terms_of_words(batch), _without_articles(batch)]
+    least_shares = np.repeat([_LEAST_SHARE_OF_NAME, _LEAST_SHARE_OF_TERM, 0], [pairs.shape[1] for pairs in kinds])
+    words, phrases = places[np.concatenate(kinds, axis=1)]
     is_ranked = (words >= 0) & (phrases >= 0)
     return Wholes(words[is_ranked], phrases[is_ranked], least_shares[is_ranked])
 
@@ -256,10 +259,19 @@ def _names_of_words(batch: Batch, grammar: Grammar) -> np.ndarray:
 
 
 def _terms_of_words(batch: Batch) -> np.ndarray:
-    """[2, pairs] keys, as of "bank" and "central bank": a known keyphrase, and the word's only use in the text."""
+    """[2, pairs] keys, as of "bank" and "central bank" in a text that has no other bank.
+
+    The term was a keyphrase in training, or a hyphen or a slash ties the word to it.
+    """
     inside = _words_inside(batch, batch.continues_term)
     is_known_term = batch.counts[inside.runs, Count.KEYPHRASE] > 0
-    return np.stack([inside.words, inside.runs])[:, inside.is_never_alone & is_known_term]
+    return np.stack([inside.words, inside.runs])[:, inside.is_never_alone & (is_known_term | inside.is_tied)]
+
+
+def _without_articles(batch: Batch) -> np.ndarray:
+    """[2, pairs] keys, as of "the city" and "city". Some training labels have the article, so the model offers it."""
+    starts = np.flatnonzero((batch.hashes == _THE) & ~batch.traits[Trait.CAPITALIZED])
+    return np.stack([batch.key_of[1:, starts].ravel(), batch.key_of[:-1, starts + 1].ravel()])
 
 
 class _Inside(NamedTuple):
@@ -268,6 +280,7 @@ class _Inside(NamedTuple):
     words: np.ndarray
     runs: np.ndarray
     is_last: np.ndarray
+    is_tied: np.ndarray  # to the run's next word, or as the last to the one before
     is_never_alone: np.ndarray  # the text has the word only in that run
 
 
@@ -282,5 +295,6 @@ def _words_inside(batch: Batch, is_wanted: np.ndarray) -> _Inside:
         for offset in range(last + 1):
             words = batch.key_of[0, starts + offset]
             is_never_alone = batch.frequencies[words] == batch.frequencies[runs]
-            parts.append(_Inside(words, runs, np.full(len(runs), offset == last), is_never_alone))
+            is_tied = batch.joined[starts + min(offset + 1, last)]
+            parts.append(_Inside(words, runs, np.full(len(runs), offset == last), is_tied, is_never_alone))
     return _Inside(*map(np.concatenate, zip(*parts, strict=True)))

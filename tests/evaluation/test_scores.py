@@ -97,7 +97,7 @@ def test_the_command_scores_another_tools_predictions(cli, tmp_path):
     assert status == 0
     scores = json.loads(out)["results"]["valid"]
     assert (scores["present_f1@5"], scores["absent_recall@10"]) == pytest.approx((2 / 7 / 3, 1 / 3))
-    assert "Protocol: NLTK's Porter" in cli("evaluate", VALID, "--predictions", file)[1]
+    assert "Protocol: phrases match if" in cli("evaluate", VALID, "--predictions", file)[1]
     assert "no predictions for 12 of 12 documents" in cli("evaluate", TRAIN, "--predictions", file)[2]
 
 

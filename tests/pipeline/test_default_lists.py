@@ -75,6 +75,19 @@ def test_a_word_gives_way_to_the_known_term_that_it_is_always_in(default):
     assert "california" not in found
 
 
+def test_a_word_that_stands_only_inside_listed_terms_is_not_listed(default):
+    text = "Wireless sensor networks need care. Sensor nodes run on small batteries, and the nodes fail."
+    found = lowered(default(text, min_confidence=0, top_k=20))
+    assert {"wireless sensor networks", "sensor nodes"} <= found
+    assert "sensor" not in found
+
+
+def test_no_phrase_starts_with_an_article(default):
+    found = lowered(default("Buses in the city are late, and the elderly in the Netherlands wait for the bus."))
+    assert "netherlands" in found
+    assert [phrase for phrase in found if phrase.startswith("the ")] == []
+
+
 def test_a_place_is_not_short_for_one_of_its_parts(tag):
     text = "Drought in Australia. Farms across Australia are dry, and so are those of Western Australia."
     assert "Australia" in texts(tag(text))
