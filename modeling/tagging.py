@@ -51,7 +51,7 @@ def tag(model: Model, documents: Sequence[Document], settings: DecodingSettings)
     with inference(model), without_collecting():
         for places in batches(model, documents, settings):
             ranked = rank(model, [documents[place] for place in places], settings)
-            confidences = weigh(model, ranked, similarity)
+            confidences = weigh(model, ranked, settings, similarity)
             for place, document, own in zip(places, ranked, confidences, strict=True):
                 lists[place] = select(document, own, settings, similarity)
     return lists
@@ -100,11 +100,13 @@ def search(model: Model, spaces: Sequence[SearchSpace], settings: DecodingSettin
     return [rankings[place] for place in range(len(spaces))]
 
 
-def weigh(model: Model, ranked: Sequence[RankedDocument], similarity: Similarity) -> Sequence[np.ndarray | None]:
+def weigh(
+    model: Model, ranked: Sequence[RankedDocument], settings: DecodingSettings, similarity: Similarity
+) -> Sequence[np.ndarray | None]:
     """The confidence of each ranked phrase. A checkpoint without a calibration has none."""
     if not model.config.calibration:
         return [None] * len(ranked)
-    return Calibration(model.config.calibration)(ranked, similarity, model.grammar)
+    return Calibration(model.config.calibration)(ranked, similarity, model.grammar, settings)
 
 
 @contextlib.contextmanager

@@ -212,15 +212,16 @@ def _answered(labelled: list[Labelled], model: KeyphraseModel, similarity: Simil
 def _weigh(labelled: list[Labelled], model: KeyphraseModel, similarity: Similarity) -> list[Weighed]:
     weighed: list[Weighed] = []
     calibration = Calibration(model.config.calibration or {})
+    settings = model.decoding_settings()
     for group in _groups(labelled):
-        weighed += map(Weighed, group, calibration([one.ranked for one in group], similarity, model.grammar))
+        weighed += map(Weighed, group, calibration([one.ranked for one in group], similarity, model.grammar, settings))
     return weighed
 
 
 def _kept_hits(model: KeyphraseModel) -> float:
     if model.grammar is None:
         return _KEPT_HITS_WITHOUT_GRAMMAR
-    return _KEPT_HITS if model.english_grammar else _KEPT_HITS_IN_MANY_LANGUAGES
+    return _KEPT_HITS_IN_MANY_LANGUAGES if model.english_grammar is None else _KEPT_HITS
 
 
 def _fit_floors(whole: list[Weighed], varied: list[Weighed], kept_hits: float) -> dict[str, float]:

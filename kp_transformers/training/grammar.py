@@ -35,6 +35,8 @@ Clues = Callable[[Passage, np.random.Generator], np.ndarray]
 def train_grammar(labellers: Sequence[str], analyzer: Analyzer, examples: Examples) -> GrammarTagger:
     """`labellers` name spaCy pipelines: one for English, or for a multilingual analyzer some for other languages."""
     if not analyzer.is_multilingual:
+        if len(labellers) > 1:
+            raise UsageError("`grammar` names several spaCy pipelines, and an English model learns from one.")
         passages = _openings(analyzer, _sample(examples), ENGLISH)
         return fit_english_tagger(label_passages(load_labeller(labellers[0]), passages))
     texts = []

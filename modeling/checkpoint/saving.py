@@ -51,7 +51,7 @@ class WholeCheckpoint(CardUploader, PreTrainedModel):
         if name is not None and kwargs.get("generation_config") is None:
             _check_generation_config(name, {option: kwargs[option] for option in _HUB_OPTIONS if option in kwargs})
         migrate_generation_config(model.generation_config)
-        # Of weights in half precision, only this is still a view of the file, which would keep it all in memory.
+        # Weights that were converted to full precision are copies. This view alone would keep their file in memory.
         model.packed_lexicon = model.packed_lexicon.clone()
         return (model, report) if wants_report else model
 

@@ -10,10 +10,11 @@ import torch
 from ..inputs.batch import Batch, Window
 from ..inputs.builder import KeyFeatures, key_features
 from ..inputs.lexicon import PAD
+from ..settings import DecodingSettings
 from ..text.patterns import LONGEST_PHRASE
 from ..text.words import find_sorted
 from .diversity import Similarity
-from .grammar import NO_WHOLES, GrammarTagger, Wholes, as_noun_phrases, find_wholes, style_of_texts
+from .grammar import NO_REPLACEMENTS, GrammarTagger, Replacements, as_noun_phrases, find_replacements, style_of_texts
 from .search import RankedDocument, Ranking
 
 Columns = dict[str, np.ndarray]
@@ -26,7 +27,7 @@ class Evidence(NamedTuple):
     present: Columns
     absent: Columns
     owners: np.ndarray  # [phrases of all the rankings]: the window of each
-    wholes: Wholes
+    replacements: Replacements
 
 
 def gather_evidence(
@@ -47,19 +48,19 @@ def gather_evidence(
     }
     present = _in_text(batch, present_keys, scores[is_present])
     absent = _near_text(batch, rankings, hashes[~is_present], owners[~is_present], similarity)
-    wholes = NO_WHOLES
+    replacements = NO_REPLACEMENTS
     if tagger is not None:
         grammar = tagger.parse(batch)
         places = np.full(len(batch.keys), -1)
         places[present_keys] = np.arange(len(present_keys))
         by_document |= style_of_texts(batch, grammar)
         present |= as_noun_phrases(batch, grammar, places, len(present_keys), tagger.is_noun_last)
-        wholes = find_wholes(batch, grammar, places)
+        replacements = find_replacements(batch, grammar, places)
 
     for columns, rows in ((present, is_present), (absent, ~is_present)):
         columns["log_score"] = np.log(scores[rows])
         columns |= {name: values[owners[rows]] for name, values in by_document.items()}
-    return Evidence(is_present, present, absent, owners, wholes)
+    return Evidence(is_present, present, absent, owners, replacements)
 
 
 def _in_text(batch: Batch, keys: np.ndarray, scores: np.ndarray) -> Columns:
@@ -207,7 +208,11 @@ class Calibration:
         self.other_texts: Mapping[str, Any] = saved.get("other_texts") or {}  # only format 3 has it
 
     def __call__(
-        self, documents: Sequence[RankedDocument], similarity: Similarity, grammar: GrammarTagger | None
+        self,
+        documents: Sequence[RankedDocument],
+        similarity: Similarity,
+        grammar: GrammarTagger | None,
+        settings: DecodingSettings,
     ) -> list[np.ndarray]:
         """The confidences of each document's ranking."""
         windows = [document.window for document in documents]
@@ -216,18 +221,20 @@ class Calibration:
         sizes = [len(ranking.hashes) for ranking in rankings]
         kinds = self.kinds(wordings(windows, similarity)) if self.kinds else np.zeros((len(windows), 0))
         confidences = self._of_evidence(evidence, kinds[evidence.owners])
+        may_replace = np.concatenate([document.may_replace_others(settings) for document in documents])
+        is_present = evidence.is_present
+        confidences[is_present] = evidence.replacements.hand_over(confidences[is_present], may_replace[is_present])
         if self.other_texts:
-            owners = evidence.owners[evidence.is_present]
-            as_papers = confidences[evidence.is_present]
-            confidences[evidence.is_present] = self._for_other_texts(as_papers, evidence.present, windows, owners)
+            owners = evidence.owners[is_present]
+            as_papers = confidences[is_present]
+            confidences[is_present] = self._for_other_texts(as_papers, evidence.present, windows, owners)
         return np.split(confidences, np.cumsum(sizes[:-1], dtype=int))
 
     def _of_evidence(self, evidence: Evidence, kinds: np.ndarray) -> np.ndarray:
         """[phrases of all the rankings]. A run of words that is no term has next to no chance, whatever its score."""
         is_present = evidence.is_present
-        present = self.present(evidence.present, kinds[is_present]) * term_share(evidence.present)
         confidences = np.empty(len(is_present))
-        confidences[is_present] = evidence.wholes.hand_over(present)
+        confidences[is_present] = self.present(evidence.present, kinds[is_present]) * term_share(evidence.present)
         confidences[~is_present] = self.absent(evidence.absent, kinds[~is_present])
         return confidences
 

@@ -223,15 +223,10 @@ def _repeats(phrase: Phrase, nested: Sequence[Phrase]) -> bool:
 
     A single word may still be followed by the term that it always stands in.
     """
-    if any(phrase.term == other.term or _content(phrase) == _content(other) for other in nested):
+    if any(phrase.term == other.term for other in nested):
         return True
     terms = [other for other in nested if len(other.words) > 1]
     return _is_always_inside(phrase, nested) or any(_is_always_inside(term, [phrase]) for term in terms)
-
-
-def _content(phrase: Phrase) -> list[int]:
-    """Its words' hashes without the stop words, so that "the Greens" is "Greens"."""
-    return [word.hash for word in phrase.words if not word.has(Trait.STOP)]
 
 
 def _is_other_form(phrase: Phrase, other: Phrase) -> bool:

@@ -1,4 +1,4 @@
-"""A small tagger of English parts of speech and noun phrases, and what it tells of terms and names."""
+"""A small tagger of parts of speech and noun phrases, and what it tells of terms and names."""
 
 import enum
 import functools
@@ -48,7 +48,7 @@ _LONGEST_WHOLE = 3  # words of a name or a term that takes the place of one of t
 _LEAST_SHARE_OF_NAME = 1 / 3  # a less likely name is mostly two names in a row
 _LEAST_SHARE_OF_TERM = 1 / 2
 _THE = hash_key("the")
-_LEFT_TO_A_WORD = 0.01  # of its confidence, so that the long list still has it
+_LEFT_TO_THE_REPLACED = 0.01  # of its confidence, so that the long list still has it
 
 
 class Grammar(NamedTuple):
@@ -59,7 +59,7 @@ class Grammar(NamedTuple):
 
 
 class GrammarTagger(nn.Module):
-    """Its weights are buffers, so that training a keyphrase model leaves them alone."""
+    """For English. Its weights are buffers, so that training a keyphrase model leaves them alone."""
 
     is_noun_last = True  # of a term's words
     table: Tensor
@@ -77,7 +77,7 @@ class GrammarTagger(nn.Module):
         self.register_buffer("output", torch.zeros(len(WordClass) + 1, _HIDDEN_SIZE))
 
     def forward(self, clues: Tensor) -> Tensor:
-        """[words, len(WordClass) + 1] logits, of which the last is for `attached`, from `spelling_clues`."""
+        """[words, len(WordClass) + 1] logits, of which the last is for `attached`, from the words' hashed clues."""
         count = len(clues)
         clues = nn.functional.pad(clues, (0, 0, 0, -count % _PADDED_TO))
         gaps = torch.nonzero(clues[:, 0] == 0)[:, 0]  # kept at zero, so that no text sees the next
@@ -212,35 +212,35 @@ def _chance_of_none(chances: np.ndarray, starts: np.ndarray, stops: np.ndarray) 
     return np.exp(sums[stops - 1] - sums[starts - 1])
 
 
-class Wholes(NamedTuple):
+class Replacements(NamedTuple):
     """Pairs of a phrase, mostly one word, and a better form of it, as places among the present phrases."""
 
-    words: np.ndarray
-    phrases: np.ndarray
-    least_shares: np.ndarray  # of the word's confidence, that the phrase needs to take its place
+    replaced: np.ndarray
+    better: np.ndarray
+    least_shares: np.ndarray  # of the replaced phrase's confidence, that the better form needs to take its place
 
-    def hand_over(self, confidences: np.ndarray) -> np.ndarray:
-        """The likeliest of a word's phrases is at least as sure as the word was, and the word drops out of the list."""
-        is_plausible = confidences[self.phrases] >= self.least_shares * confidences[self.words]
-        likeliest_first = np.argsort(-confidences[self.phrases], kind="stable")
-        likeliest_first = likeliest_first[is_plausible[likeliest_first]]
-        words, firsts = np.unique(self.words[likeliest_first], return_index=True)
+    def hand_over(self, confidences: np.ndarray, may_replace: np.ndarray) -> np.ndarray:
+        """The likeliest better form of a phrase is at least as sure as that was, which drops out of the list."""
+        is_plausible = confidences[self.better] >= self.least_shares * confidences[self.replaced]
+        likeliest_first = np.argsort(-confidences[self.better], kind="stable")
+        likeliest_first = likeliest_first[(is_plausible & may_replace[self.better])[likeliest_first]]
+        replaced, firsts = np.unique(self.replaced[likeliest_first], return_index=True)
         handed = confidences.copy()
-        np.maximum.at(handed, self.phrases[likeliest_first][firsts], confidences[words])
-        handed[words] *= _LEFT_TO_A_WORD
+        np.maximum.at(handed, self.better[likeliest_first][firsts], confidences[replaced])
+        handed[replaced] *= _LEFT_TO_THE_REPLACED
         return handed
 
 
-NO_WHOLES = Wholes(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
+NO_REPLACEMENTS = Replacements(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
 
 
-def find_wholes(batch: Batch, grammar: Grammar, places: np.ndarray) -> Wholes:
+def find_replacements(batch: Batch, grammar: Grammar, places: np.ndarray) -> Replacements:
     """`places` has, for each of the batch's keys, its place among the present phrases, or -1."""
     kinds = [_names_of_words(batch, grammar), _terms_of_words(batch), _without_articles(batch)]
     least_shares = np.repeat([_LEAST_SHARE_OF_NAME, _LEAST_SHARE_OF_TERM, 0], [pairs.shape[1] for pairs in kinds])
-    words, phrases = places[np.concatenate(kinds, axis=1)]
-    is_ranked = (words >= 0) & (phrases >= 0)
-    return Wholes(words[is_ranked], phrases[is_ranked], least_shares[is_ranked])
+    replaced, better = places[np.concatenate(kinds, axis=1)]
+    is_ranked = (replaced >= 0) & (better >= 0)
+    return Replacements(replaced[is_ranked], better[is_ranked], least_shares[is_ranked])
 
 
 def _names_of_words(batch: Batch, grammar: Grammar) -> np.ndarray:

@@ -28,14 +28,14 @@ class OtherLanguagesTagger(GrammarTagger):
         self.languages = list(languages)
 
     def parse(self, batch: Batch) -> Grammar:
-        """Where no dictionary tells verbs, as in Chinese, every word passes for a noun."""
+        """Where no dictionary tells verbs, as in Chinese and here in English, every word passes for a noun."""
         passages = [window.passage for window in batch.windows]
         clues = [passage_clues(one, one.analyzer.language in self.languages).T for one in passages]
         grammar = self.tag(batch.join(clues).T)
         is_unknown = np.array([one.analyzer.code not in CONJUGATED_LANGUAGES for one in passages])[batch.owners]
         grammar.classes[:, is_unknown] = 0
         grammar.classes[WordClass.NOUN, is_unknown] = 1
-        grammar.attached[is_unknown] = 0.5
+        grammar.attached[is_unknown] = 0.5  # as likely as not
         return grammar
 
 

@@ -12,6 +12,7 @@ from ..settings import DecodingSettings
 from ..text.analyzer import Analyzer
 from ..text.passage import Passage
 from ..text.patterns import LONGEST_PHRASE
+from ..text.spans import shifted
 from ..text.words import Word, find_sorted, hash_phrases, hash_term, hash_words
 
 
@@ -153,6 +154,16 @@ class RankedDocument(NamedTuple):
     window: Window
     ranking: Ranking
     given: Sequence[str]
+
+    def may_replace_others(self, settings: DecodingSettings) -> np.ndarray:
+        """For each ranked phrase. None does among the caller's candidates, or if it has one of their stop words."""
+        if settings.candidates is not None or not settings.stop_words:
+            return np.full(len(self.ranking.hashes), settings.candidates is None)
+        spans = self.window.spans
+        has_stop_word = np.isin(spans.terms, list(phrase_set(spans.passage.analyzer, settings.stop_words).terms))
+        for row in range(1, LONGEST_PHRASE):
+            has_stop_word[row] |= has_stop_word[row - 1] | shifted(has_stop_word[row - 1], 1)
+        return ~np.isin(self.ranking.hashes, spans.hashes[has_stop_word])
 
     def within_reach(self, settings: DecodingSettings) -> "RankedDocument":
         """Without the absent phrases that no list would hold, so that they need no confidence."""

@@ -32,7 +32,7 @@ class Analyzer:
     is_multilingual: ClassVar[bool] = False
     inner_stops: ClassVar[tuple[int, ...]] = (0, 0, 1, 2, 0, 0)  # the most in a likely phrase of each length
     language = "en"
-    code = "en"  # the same, but where a language is read as if training had none of it
+    code = "en"  # `language` without the suffix that has it read as if training had none of it
     capitalizes_nouns = False  # so that a capital does not make a name
     known_words = NO_WORDS  # which tell the language of a short text
 

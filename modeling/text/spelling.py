@@ -42,12 +42,13 @@ _REPLACEMENTS = list(_AMERICAN.values())
 _ISE = regex.compile(r"(\w{3,})is(e[dsr]?|ers|ing|ab\w+|ation\w*)")
 
 _SHORTEST_PLURAL = 4  # letters; the table lists shorter ones, such as "ads"
-# Other words in "-ae" name a species or a family: "pneumoniae" is not "pneumonia", nor "australiae" Australia.
-_LATIN_PLURALS = tuple(
-    f"{stem}ae"
-    for stem in """alg amoeb amphor antenn aort axill cercari chelicer cistern cochle coron ell fasci faun fimbri
-    flor foss hyph lacun lamin larv minuti mucos mycorrhiz nov papill person placent pup retin sequel set stel stri
-    tibi trache ul uln ull vertebr veol""".split()
+# Names of species after a disease or a place. They are no plurals: "pneumoniae" is not "pneumonia".
+_EPITHETS = frozenset(
+    f"{name}e"
+    for name in """cholera diphtheria gonorrhoea influenza malaria pneumonia africa alaska america antarctica argentina
+    arizona asia australia bolivia california canada carolina china colombia corsica cuba florida georgia guatemala
+    india indonesia jamaica java kenya korea malaysia montana namibia nevada nigeria panama patagonia sardinia siberia
+    sumatra tanzania tasmania uganda venezuela victoria virginia zambia""".split()
 )
 _PLURAL_OF_ACRONYM = regex.compile(r".*[\p{Lu}\d]{2}s")
 _DOUBLED_L = regex.compile(r"(?<base>\w{2,}[aeio]l)l(?<ending>ing|ed|er|or)")
@@ -94,7 +95,7 @@ def regular_singular(word: str) -> str:
     """What the endings alone say. A checkpoint's table lists the words for which that is wrong."""
     if len(word) < _SHORTEST_PLURAL:
         return word
-    if word.endswith(_LATIN_PLURALS):
+    if word.endswith("ae") and word not in _EPITHETS:
         return word[:-1]
     if not word.endswith("s") or word.endswith(("ss", "us", "is", "ics")):
         return word

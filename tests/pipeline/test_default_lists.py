@@ -75,6 +75,14 @@ def test_a_word_gives_way_to_the_known_term_that_it_is_always_in(default):
     assert "california" not in found
 
 
+@pytest.mark.parametrize(
+    "arguments", [{"stop_words": ["northern"]}, {"candidates": ["California", "northern California"]}]
+)
+def test_a_word_stays_if_the_caller_asks_for_it_or_bars_its_term(default, arguments):
+    text = "Wildfires forced thousands to flee their homes in northern California."
+    assert "California" in texts(default(text, diversity=0, **arguments))
+
+
 def test_a_word_that_stands_only_inside_listed_terms_is_not_listed(default):
     text = "Wireless sensor networks need care. Sensor nodes run on small batteries, and the nodes fail."
     found = lowered(default(text, min_confidence=0, top_k=20))
