@@ -15,7 +15,7 @@ from kp_transformers.loading import MULTILINGUAL, checkpoint
 from kp_transformers.modeling.documents import Document
 from kp_transformers.modeling.ranking.selection import Keyphrase
 from kp_transformers.routing import load_pipeline
-from kp_transformers.subjects.encoder import Encoder
+from kp_transformers.subjects.encoder import Encoder, TextVectors
 
 
 class Store:
@@ -44,12 +44,20 @@ class CachedEncoder(Encoder):
         super().__init__(name)
         self.model.to(torch.bfloat16)
         self._store = Store(cache / Path(name).name)
+        self._window_store = Store(cache / f"{Path(name).name}-windows")
 
     def pooled(self, texts: Sequence[str]) -> torch.Tensor:
         """As the encoder's own, from the cache."""
         compute = super().pooled
         vectors = self._store.get(texts, lambda new: compute(new).half().numpy())
         return torch.from_numpy(np.array(vectors, np.float32).reshape(len(texts), self.model.config.hidden_size))
+
+    def pooled_with_windows(self, texts: Sequence[str]) -> list[TextVectors]:
+        """As the encoder's own, from the cache."""
+        compute = super().pooled_with_windows
+        stacks = self._window_store.get(texts, lambda new: [torch.vstack(one).half().numpy() for one in compute(new)])
+        tensors = [torch.from_numpy(stack).float() for stack in stacks]
+        return [TextVectors(whole=stack[0], windows=stack[1:]) for stack in tensors]
 
 
 class CachedTagger:

@@ -12,7 +12,7 @@ from ..modeling.ranking.grammar import Grammar
 from ..modeling.ranking.selection import Keyphrase
 from ..modeling.text.spans import Spans
 from ..modeling.text.words import Word
-from .encoder import Encoder
+from .encoder import Encoder, TextVectors
 from .matching import LabelIndex, Matcher, Matches, find_labels
 from .meanings import Meanings
 
@@ -33,6 +33,7 @@ class Reading(NamedTuple):
     phrases: list[Keyphrase]
     phrase_words: list[list[Word]]
     text_vector: torch.Tensor
+    window_vectors: torch.Tensor  # of the text's runs of a few tokens
     heading_vector: torch.Tensor
     phrase_vectors: torch.Tensor  # of the first phrases
 
@@ -76,7 +77,8 @@ def read_documents(
         documents: each with its `language`.
         phrases: each document's keyphrases, the best first.
     """
-    vectors = encoder.texts([*map(whole_text, documents), *map(heading, documents)])
+    texts = encoder.texts_with_windows(list(map(whole_text, documents)))
+    heading_vectors = _heading_vectors(documents, texts, encoder)
     encoded = [[phrase["keyphrase"] for phrase in own[:_ENCODED_PHRASES]] for own in phrases]
     phrase_vectors = encoder.phrases([text for own in encoded for text in own]).split(list(map(len, encoded)))
     for place, document in enumerate(documents):
@@ -90,10 +92,22 @@ def read_documents(
             grammar=None if is_foreign else matcher.parse(spans),
             phrases=phrases[place],
             phrase_words=[matcher.analyzer.phrase_words(phrase["keyphrase"]) for phrase in phrases[place]],
-            text_vector=vectors[place],
-            heading_vector=vectors[len(documents) + place],
+            text_vector=texts[place].whole,
+            window_vectors=texts[place].windows,
+            heading_vector=heading_vectors[place],
             phrase_vectors=phrase_vectors[place],
         )
+
+
+def _heading_vectors(
+    documents: Sequence[Document], texts: Sequence[TextVectors], encoder: Encoder
+) -> list[torch.Tensor]:
+    """A short text without a title is its own heading, and is not encoded again."""
+    vectors = {whole_text(document): text.whole for document, text in zip(documents, texts, strict=True)}
+    headings = list(map(heading, documents))
+    others = [text for text in headings if text not in vectors]
+    vectors.update(zip(others, encoder.texts(others), strict=True))
+    return [vectors[text] for text in headings]
 
 
 def gather_clues(readings: Iterable[Reading], index: LabelIndex, meanings: Meanings) -> Iterator[Clues]:

@@ -7,6 +7,7 @@ import hashlib
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -27,6 +28,15 @@ _BATCH_TOKENS = 1024
 _ALIKE = 0.75  # of a batch's longest text, which the others must reach, or most of it would be padding
 _SAMPLED_TOKENS = 128
 _WORTH_CACHING = 1000  # labels
+_WINDOW = 3  # tokens, about as many as a label has
+_WINDOWED_TOKENS = 256  # of a text, so that an encoder of long texts does not fill the memory with windows
+
+
+class TextVectors(NamedTuple):
+    """The vector of a text, and those of its windows: runs of a few tokens, each as it is meant in this text."""
+
+    whole: torch.Tensor  # [size]
+    windows: torch.Tensor  # [windows, size]
 
 
 class Encoder:
@@ -60,6 +70,11 @@ class Encoder:
         """[texts, size]: the vectors of documents or their titles."""
         return self._unit_vectors(self.settings.text_prefix, texts)
 
+    def texts_with_windows(self, texts: Sequence[str]) -> list[TextVectors]:
+        """As `texts`, with the vectors of their windows."""
+        pooled = self.pooled_with_windows([self.settings.text_prefix + text for text in texts])
+        return [TextVectors(self._as_unit(whole), self._as_unit(windows)) for whole, windows in pooled]
+
     def phrases(self, phrases: Sequence[str]) -> torch.Tensor:
         """[phrases, size]: the vectors of keyphrases or labels."""
         return self._unit_vectors(self.settings.label_prefix, phrases)
@@ -78,20 +93,34 @@ class Encoder:
             np.save(file, vectors.numpy())
         return vectors
 
-    @torch.no_grad()
     def pooled(self, texts: Sequence[str]) -> torch.Tensor:
         """[texts, size]: the model's own vectors of the texts, as they are given."""
+        vectors = torch.zeros(len(texts), self.model.config.hidden_size)
+        for rows, states, mask in self._run(texts):
+            vectors[rows] = self._pool(states, mask)
+        return vectors
+
+    def pooled_with_windows(self, texts: Sequence[str]) -> list[TextVectors]:
+        """As `pooled`, with the means of each text's windows from the same run of the model."""
+        found = {}
+        for rows, states, mask in self._run(texts):
+            wholes = self._pool(states, mask)
+            lengths = mask.sum(1).clamp(max=_WINDOWED_TOKENS)
+            for row, whole, tokens, length in zip(rows, wholes, states, lengths, strict=True):
+                found[row] = TextVectors(whole, _window_means(tokens[:length]))
+        return [found[row] for row in range(len(texts))]
+
+    @torch.no_grad()
+    def _run(self, texts: Sequence[str]) -> Iterator[tuple[list[int], torch.Tensor, torch.Tensor]]:
+        """For each batch: the places of its texts, their tokens' vectors, and the mask that is 0 for padding."""
         limit = self.settings.max_tokens
         openings = [text[: _LONGEST_TOKEN * limit].encode(errors="replace").decode() for text in texts]
         ids = self.tokenizer(openings, truncation=True, max_length=limit)["input_ids"] if texts else []
-        vectors = torch.zeros(len(ids), self.model.config.hidden_size)
         with tqdm(desc="Encoding", total=len(ids), delay=5, disable=None, leave=False) as progress:
             for rows in _batches(list(map(len, ids))):
                 batch = self.tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
-                states = self.model(**batch).last_hidden_state.float()
-                vectors[rows] = self._pool(states, batch["attention_mask"])
+                yield rows, self.model(**batch).last_hidden_state.float(), batch["attention_mask"]
                 progress.update(len(rows))
-        return vectors
 
     def _pool(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         """From [texts, tokens, size] to [texts, size]."""
@@ -111,8 +140,11 @@ class Encoder:
     def _unit_vectors(self, prefix: str, texts: Sequence[str]) -> torch.Tensor:
         distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
         vectors = self.pooled([prefix + text for text in distinct])
-        vectors = vectors - torch.outer(vectors @ self._shared, self._shared)
-        return torch.nn.functional.normalize(vectors)[[distinct[text] for text in texts]]
+        return self._as_unit(vectors)[[distinct[text] for text in texts]]
+
+    def _as_unit(self, vectors: torch.Tensor) -> torch.Tensor:
+        shared_parts = (vectors @ self._shared)[..., None] * self._shared
+        return torch.nn.functional.normalize(vectors - shared_parts, dim=-1)
 
     @functools.cached_property
     def _shared(self) -> torch.Tensor:
@@ -120,6 +152,14 @@ class Encoder:
         tokens = self.tokenizer.batch_decode([[one] for one in ids])
         vectors = self.pooled([self.settings.label_prefix + token for token in tokens])
         return torch.nn.functional.normalize(vectors.mean(0), dim=0)
+
+
+def _window_means(tokens: torch.Tensor) -> torch.Tensor:
+    """From [tokens, size] to [windows, size]. The last window may be short, and no tokens give one of zeros."""
+    windows = torch.arange(len(tokens)) // _WINDOW
+    sizes = torch.bincount(windows, minlength=1).clamp(min=1)
+    sums = torch.zeros(len(sizes), tokens.shape[1]).index_add(0, windows, tokens)
+    return sums / sizes[:, None]
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:

@@ -11,6 +11,8 @@ from .meanings import Meanings
 _RANKED = 200  # subjects; all others share the last rank
 _NEIGHBOURS = 10
 _TINY = 1e-3
+_SHARPNESS = 20  # of a window's vote: a candidate whose cosine is lower by 0.05 gets 1/e as much of it
+_RIDGE = 0.5  # without it, labels of nearly the same meaning would get large weights of opposite signs
 
 
 def meaning_evidence(clues: Clues, candidates: np.ndarray, meanings: Meanings) -> Columns:
@@ -20,6 +22,8 @@ def meaning_evidence(clues: Clues, candidates: np.ndarray, meanings: Meanings) -
         | _beside_the_best("title", clues.heading_cosines, candidates)
         | _beside_the_best("specific", _specific_cosines(clues, meanings), candidates)
         | _by_phrases(clues, candidates)
+        | _by_windows(clues, candidates, meanings)
+        | _as_ingredients(clues, candidates, meanings)
         | _among_labels(candidates, meanings)
         | _among_candidates(clues, candidates, meanings)
     )
@@ -57,6 +61,26 @@ def _by_phrases(clues: Clues, candidates: np.ndarray) -> Columns:
         "same_phrase": np.sqrt((weights * cosines**16).max(0, initial=0)),
         "nearest_to_phrase": np.sqrt(np.where(is_nearest, weights * cosines**2, 0).max(0, initial=0)),
     }
+
+
+def _by_windows(clues: Clues, candidates: np.ndarray, meanings: Meanings) -> Columns:
+    """A subject that only a few words speak of, and not by its label, is lost in the vector of the whole text."""
+    cosines = clues.reading.window_vectors @ meanings.topics[candidates].T
+    votes = (_SHARPNESS * cosines).softmax(1)
+    return {
+        "window_cosine": cosines.amax(0).numpy(),
+        "window_spread": cosines.std(0, correction=0).numpy(),
+        "window_votes": votes.mean(0).sqrt().numpy(),
+    }
+
+
+def _as_ingredients(clues: Clues, candidates: np.ndarray, meanings: Meanings) -> Columns:
+    """Each candidate's weight in the mixture of them that is most like the text: what it adds to the others."""
+    vectors = meanings.topics[candidates]
+    targets = torch.stack([clues.reading.text_vector, clues.reading.heading_vector], dim=1)
+    overlaps = vectors @ vectors.T + _RIDGE * torch.eye(len(candidates))
+    in_text, in_title = torch.linalg.solve(overlaps, vectors @ targets).T.numpy()
+    return {"weight_in_text": in_text, "weight_in_title": in_title}
 
 
 def _beside_rivals(clues: Clues, candidates: np.ndarray, columns: Columns) -> Columns:

@@ -43,6 +43,16 @@ def test_pooling_and_length_come_from_the_encoders_files(encoder, tmp_path, pool
         assert vector.tolist() == pytest.approx(pool(states).tolist(), abs=1e-5)
 
 
+def test_a_texts_windows_are_its_own_whatever_it_is_encoded_with(encoder):
+    loaded = Encoder(encoder)
+    texts = ["a b c d e f", "a b c d e f g"]  # the first is padded
+    together = loaded.texts_with_windows(texts)
+    [alone] = loaded.texts_with_windows(texts[:1])
+    assert len(alone.windows) == 3  # of eight tokens, with the two special ones
+    assert torch.allclose(together[0].windows, alone.windows, atol=1e-5)
+    assert torch.allclose(torch.stack([one.whole for one in together]), loaded.texts(texts), atol=1e-5)
+
+
 def test_labels_and_texts_get_their_own_prefixes(encoder, tmp_path):
     prompts = {"query": "q ", "passage": "p "}
     loaded = Encoder(with_files(encoder, tmp_path, {"pooling_mode": "mean"}, prompts=prompts))
