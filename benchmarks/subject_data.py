@@ -5,6 +5,7 @@ import functools
 import json
 import lzma
 import math
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -29,8 +30,17 @@ from .subject_caches import CachedEncoder, CachedTagger, Store
 Item = TypeVar("Item")
 LISTS = ["us-bills", "se-cooking", "se-biology", "se-crypto", "web-apis", "open-data", "digitalgov"]
 THESAURI = ["mesh", "fao", "gnd"]
+# Sources of freely tagged texts, whose commoner tags serve as further lists. They are only learned from.
+TAGGED = [
+    "qa-se-takg-tokenized",
+    "dataset-socrata",
+    "blog-simonwillison-links",
+    "blog-rubenerd",
+    "news-residents-journal",
+    "legal-au-cases",
+]
 # The shipped checkpoints learned these sources' documents with their tags, so their keyphrases give the answers away.
-_SEEN = {"se-cooking", "se-biology", "se-crypto", "digitalgov"}
+_SEEN = {"se-cooking", "se-biology", "se-crypto", "digitalgov", *TAGGED}
 # The sources whose documents are about none of a vocabulary's subjects. GND has a subject for everything.
 _UNRELATED = {
     "us-bills": ["se-cooking", "se-crypto"],
@@ -46,6 +56,8 @@ _UNRELATED = {
 }
 _EMPTY_TALK = Path(__file__).with_name("off_topic.txt")  # written by a model
 _TEST_TALK = 25  # its last lines
+_FEWEST_USES = 3  # of a tag that counts as a subject
+_FEWEST_TAGS = 2  # of a document; with fewer, most of its tags were too rare to count
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +65,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, help="the folder with a folder for each vocabulary")
     parser.add_argument("--cache", type=Path, default=Path("runs/subjects"), help="for vectors, keyphrases and rankers")
     parser.add_argument(
-        "--unseen-model", help="a checkpoint that did not learn from Stack Exchange or Digital.gov, for their documents"
+        "--unseen-model", help="a checkpoint that learned only from papers, for the texts that the shipped ones saw"
     )
 
 
@@ -71,7 +83,7 @@ class Sources:
     """Reads each vocabulary, document and encoder once.
 
     Args:
-        data: the folder of the vocabularies.
+        data: the folder of the vocabularies. The `TAGGED` sources are in train/texts beside it.
         cache: a folder for what is slow to compute.
         unseen_model: a checkpoint for the documents that the shipped ones were trained on.
     """
@@ -120,6 +132,21 @@ class Sources:
             own = self.documents(other, split)[: math.ceil(count / len(_UNRELATED[name]))]
             readings += self.read(other, [one.document for one in own], encoder)
         return readings[:count]
+
+    def tag_list(self, name: str) -> tuple[list[Subject], list[Labelled]]:
+        """The commoner tags of one of the `TAGGED` sources, and the documents that have several of them."""
+        with lzma.open(self._data.parent / "train" / "texts" / f"{name}.jsonl.xz") as lines:
+            rows = list(map(json.loads, lines))
+        tags = [{tag.lower() for tag in row["keyphrases"]} for row in rows]
+        uses = Counter(tag for own in tags for tag in own)
+        labels = sorted(tag for tag, count in uses.items() if count >= _FEWEST_USES)
+        numbers = {label: number for number, label in enumerate(labels)}
+        labelled = []
+        for row, own in zip(rows, tags, strict=True):
+            subjects = sorted(numbers[tag] for tag in own if tag in numbers)
+            if len(subjects) >= _FEWEST_TAGS:
+                labelled.append(Labelled(as_document(row)._replace(language=ENGLISH), subjects))
+        return [Subject(label, label) for label in labels], labelled
 
     def _subjects(self, name: str) -> list[Subject]:
         file = self._data / "agrovoc.rdf.gz" if name == "fao" else self._data / name / "vocabulary.tsv.xz"

@@ -21,6 +21,7 @@ from .subject_data import LISTS, Item, Sources, empty_talk, spread
 
 _MOST_DOCUMENTS = {"fao": 90, "gnd": 400}  # which are the slowest
 _USUAL_DOCUMENTS = 600
+_TAGGED_DOCUMENTS = 300
 _MULTILINGUAL_DOCUMENTS = 100
 _FOREIGN_DOCUMENTS = 150
 _NEGATED_DOCUMENTS = 16
@@ -251,6 +252,15 @@ class Teacher:
 
     def _sample(self, items: Sequence[Item], count: int) -> list[Item]:
         return [items[place] for place in self._random.choice(len(items), min(count, len(items)), replace=False)]
+
+
+def tag_lessons(sources: Sources, name: str, rankers: Rankers) -> list[Lesson]:
+    """Those of a freely tagged source, beside all of its commoner tags."""
+    subjects, labelled = sources.tag_list(name)
+    sample = spread(labelled, _TAGGED_DOCUMENTS)
+    readings = sources.read(name, [one.document for one in sample])
+    cases = [Case(reading, one.subjects) for reading, one in zip(readings, sample, strict=True)]
+    return list(_lessons("whole", sources.finder(subjects, rankers), cases))
 
 
 def _lessons(kind: str, finder: SubjectFinder, cases: Sequence[Case]) -> Iterator[Lesson]:

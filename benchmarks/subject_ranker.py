@@ -15,13 +15,13 @@ from kp_transformers.modeling.ranking.confidence import ConfidenceNetwork
 from kp_transformers.subjects.rankers import Rankers
 from kp_transformers.subjects.topic_evidence import chance_evidence
 
-from .subject_data import LISTS, THESAURI, Sources, add_data_arguments
-from .subject_lessons import Lesson, Teacher
+from .subject_data import LISTS, TAGGED, THESAURI, Sources, add_data_arguments
+from .subject_lessons import Lesson, Teacher, tag_lessons
 from .subject_training import Rows, train_network
 
 Lessons = Mapping[str, Sequence[Lesson]]  # by vocabulary
 UNTRAINED = ConfidenceNetwork(["log_score"], np.zeros(1), np.zeros(1), np.zeros((2, 1)), np.zeros(3))
-_RANKER_UNITS = 24
+_RANKER_UNITS = 48
 _TOPIC_UNITS = 8
 _TOPIC_STEPS = 800
 _TOPIC_DECAY = 5e-4
@@ -30,6 +30,15 @@ _EASY_SHARE = 0.25  # of those that are kept, and weigh more
 _FEW_SUBJECTS = np.log(20)
 _RARE_WEIGHT = 3  # short lists and homonyms give few of the rows, and would hardly be learned
 _NEAR_MISS_WEIGHT = 0.3  # of a document from a vocabulary's own field that has no subject in a part of it
+_UNUSED_COLUMNS = {
+    # This cosine takes no account of how sure the keyphrase is, so a wild guess would count as much as any.
+    "phrase_cosine",
+    # By these a network tells the training vocabularies apart, and learns habits that a new one does not have.
+    "centrality",
+    "crowding",
+    "commonest_word",
+    "labels_with_its_words",
+}
 
 
 def candidate_rows(lessons: Sequence[Lesson]) -> Rows:
@@ -42,8 +51,7 @@ def candidate_rows(lessons: Sequence[Lesson]) -> Rows:
     is_rare = is_homonym | (rows.columns["vocabulary_size"] < _FEW_SUBJECTS)
     weights = np.where(is_easy, 1 / _EASY_SHARE, 1) * np.where(is_rare, _RARE_WEIGHT, 1) / len(on_topic)
     weights[is_homonym] *= _RARE_WEIGHT
-    # This cosine takes no account of how sure the keyphrase is, so a wild guess would count as much as any.
-    columns = {name: column[kept] for name, column in rows.columns.items() if name != "phrase_cosine"}
+    columns = {name: column[kept] for name, column in rows.columns.items() if name not in _UNUSED_COLUMNS}
     return Rows(columns, rows.answers[kept], weights[kept])
 
 
@@ -58,17 +66,21 @@ def document_rows(lessons: Sequence[Lesson], ranker: ConfidenceNetwork) -> Rows:
     return Rows.join(parts)
 
 
-def leave_each_out(rows: Mapping[str, Rows], **settings: Any) -> dict[str, ConfidenceNetwork]:
-    """A network without each vocabulary, by its name, and one from all under ""."""
-    return {
-        left_out: train_network(Rows.join([own for name, own in rows.items() if name != left_out]), **settings)
-        for left_out in [*rows, ""]
-    }
+def leave_each_out(
+    rows: Mapping[str, Rows], always: Sequence[Rows] = (), **settings: Any
+) -> dict[str, ConfidenceNetwork]:
+    """A network without each vocabulary, by its name, and one from all under "". All learn from the rows `always`."""
+    networks = {}
+    for left_out in [*rows, ""]:
+        others = [own for name, own in rows.items() if name != left_out]
+        networks[left_out] = train_network(Rows.join([*others, *always]), **settings)
+    return networks
 
 
-def train_stage(lessons: Lessons) -> dict[str, list[ConfidenceNetwork]]:
-    """The ranker and the network for the topic, as `leave_each_out` names them."""
-    rankers = leave_each_out({name: candidate_rows(own) for name, own in lessons.items()}, units=_RANKER_UNITS)
+def train_stage(lessons: Lessons, further: Sequence[Rows] = ()) -> dict[str, list[ConfidenceNetwork]]:
+    """The ranker and the network for the topic, as `leave_each_out` names them. `further` rows are for the ranker."""
+    candidates = {name: candidate_rows(own) for name, own in lessons.items()}
+    rankers = leave_each_out(candidates, further, units=_RANKER_UNITS)
     # A user's vocabulary is new to the ranker, so the second network learns from chances that were given as for one.
     documents = {name: document_rows(own, rankers[name]) for name, own in lessons.items()}
     topics = leave_each_out(documents, units=_TOPIC_UNITS, steps=_TOPIC_STEPS, decay=_TOPIC_DECAY)
@@ -90,7 +102,8 @@ def main() -> None:
     sources = Sources(arguments.data, arguments.cache, arguments.unseen_model)
     names = LISTS + THESAURI
 
-    first = train_stage({name: first_lessons(sources, name) for name in names})
+    by_tags = [candidate_rows(tag_lessons(sources, name, Rankers(UNTRAINED))) for name in TAGGED]
+    first = train_stage({name: first_lessons(sources, name) for name in names}, by_tags)
     teachers = {name: Teacher(sources, name, Rankers(first[name][0], by_examples=UNTRAINED)) for name in names}
     second = train_stage({name: list(teacher.by_examples()) for name, teacher in teachers.items()})
     for name in first:

@@ -68,7 +68,9 @@ def test_a_subject_is_found_by_meaning_and_a_text_about_none_gets_none(default, 
     text = "Betting. Online betting and betting on sports."
     [subject] = default(text, vocabulary=vocabulary)
     assert (subject["keyphrase"], text[slice(*subject["spans"][0])].lower()) == ("Gambling", "betting")
-    assert default([RECIPE, ""], vocabulary=vocabulary) == [[], []]
+    assert default(["Thanks, and see you on Friday.", ""], vocabulary=vocabulary) == [[], []]
+    # The stand-in encoder has random vectors for a few of the recipe's words, and zeros for the rest.
+    assert default(RECIPE, vocabulary=vocabulary, min_confidence=0.5) == []
 
 
 def evidence(vocabulary, text):
@@ -87,6 +89,19 @@ def test_the_ranker_sees_verbs_opposites_and_longer_terms(sentence_encoder):
     assert seen.cut_after["Home"] > 0.5 > seen.cut_after["Fish"]
     assert list(seen.index[seen.as_opposite > 0]) == ["Linear model"]
     assert list(seen.index[seen.negated > 0]) == ["Sugar"]
+
+
+def test_the_ranker_sees_a_subject_that_only_a_few_words_speak_of(sentence_encoder):
+    vocabulary = load_vocabulary(["Gambling", "Whales", "Databases"], encoder=sentence_encoder)
+    seen = evidence(vocabulary, "Betting, betting and more betting. " * 5 + "Cetaceans, cetaceans, cetaceans.")
+    assert seen.window_cosine["Whales"] > 2 * seen.text_cosine["Whales"]
+    assert seen.window_votes["Gambling"] > seen.window_votes["Whales"]
+
+
+def test_the_ranker_sees_that_a_subject_adds_little_beside_its_twin(sentence_encoder):
+    alone = evidence(load_vocabulary(["Gambling", "Whales"], encoder=sentence_encoder), "Betting.")
+    twinned = evidence(load_vocabulary(["Gambling", "Betting", "Whales"], encoder=sentence_encoder), "Betting.")
+    assert twinned.weight_in_text["Gambling"] < alone.weight_in_text["Gambling"]
 
 
 def test_of_two_homonyms_the_one_whose_qualifier_fits_wins(default, sentence_encoder):
