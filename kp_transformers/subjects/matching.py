@@ -165,4 +165,4 @@ def _shipped_reader(language: str) -> _Reader:
     model = load_model(SHIPPED[0] if language == ENGLISH else MULTILINGUAL)
     lexicon = model.lexicon
     known_words = HashIndex(lexicon.word_hashes[: len(lexicon.word_spellings)])
-    return _Reader(lexicon.analyzer.for_language(language), model.grammar, known_words)
+    return _Reader(lexicon.analyzer.for_language(language), model.english_grammar, known_words)
