@@ -33,6 +33,7 @@ _TRAPS = 0.1  # of each kind, for each subject of a part
 _EXAMPLE_COUNTS = (12, 30, 100)  # besides all documents
 _CATEGORY_COUNTS = (5, 15)
 _CATEGORY_DOCUMENTS = 100
+_TALK_WITH_TRAPS = 40
 # Names for what all of a source's documents are about. GND's are about anything.
 _FIELDS = {
     "us-bills": ["Legislation", "Politics", "Law and policy"],
@@ -127,6 +128,15 @@ class Teacher:
             unrelated = self._sample(_OTHER_FIELDS, int(self._random.integers(3, 12)))
             finder = self._sources.finder([Subject(label, label) for label in unrelated], self._rankers)
             yield from _lessons("off topic", finder, [Case(case.reading, []) for case in group[:3]])
+        yield from self._named_in_passing(talk)
+
+    def _named_in_passing(self, talk: Sequence[Reading]) -> Iterator[Lesson]:
+        """Small talk beside a few categories, of which one is named by a word that it has, and is not about."""
+        for reading in self._sample(talk, _TALK_WITH_TRAPS):
+            for word in self._sample(_words_in_passing(reading), 1):
+                labels = dict.fromkeys([word, *self._sample(_OTHER_FIELDS, int(self._random.integers(2, 10)))])
+                finder = self._sources.finder([Subject(label, label) for label in labels], self._rankers)
+                yield from _lessons("off topic", finder, [Case(reading, [])])
 
     def by_examples(self) -> Iterator[Lesson]:
         """For a fitted vocabulary: with many and few examples, few categories, and labels that are only codes."""
