@@ -52,7 +52,8 @@ class WholeCheckpoint(CardUploader, PreTrainedModel):
             _check_generation_config(name, {option: kwargs[option] for option in _HUB_OPTIONS if option in kwargs})
         migrate_generation_config(model.generation_config)
         # Weights that were converted to full precision are copies. This view alone would keep their file in memory.
-        model.packed_lexicon = model.packed_lexicon.clone()
+        with one_thread():
+            model.packed_lexicon = model.packed_lexicon.clone()
         return (model, report) if wants_report else model
 
     def save_pretrained(
