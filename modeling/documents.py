@@ -79,11 +79,6 @@ def is_missing(cell: Any) -> bool:
     return cell is None or (isinstance(cell, float) and cell != cell) or type(cell).__name__ in ("NAType", "NaTType")
 
 
-def rough_length(title: str, body: str) -> int:
-    """About how many words and marks a text has, without splitting it."""
-    return sum(map(f"{title} {body}".count, " .,-/():;%=<"))
-
-
 def is_data_frame(value: Any) -> bool:
     """Told without importing pandas."""
     return hasattr(value, "iloc") and hasattr(value, "columns")

@@ -2,13 +2,14 @@
 
 import contextlib
 import gc
+import math
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import torch
 
-from .documents import Document, rough_length
+from .documents import Document
 from .errors import UsageError
 from .inputs.batch import Tensors, Window
 from .inputs.builder import InputBuilder
@@ -23,7 +24,7 @@ from .text.passage import Passage
 # Words in a batch, unless `batch_size` is given. On a CPU, more would only take memory.
 _BATCH_WORDS = {"cpu": 4096, "cuda": 32_768}
 _SHORTEST = 128  # words that a text counts for, since its absent phrases take memory too
-_SLACK = 1.25  # so that documents whose length was only estimated still make one batch of windows
+_SLACK = 1.25  # so that documents whose windows are cut unevenly still make one batch of windows
 
 
 class Model(Protocol):
@@ -42,6 +43,13 @@ class Model(Protocol):
     def train(self, mode: bool = True) -> Any: ...
 
 
+class RankedBatch(NamedTuple):
+    """Some of a call's documents, and their places among them all."""
+
+    places: list[int]
+    documents: list[RankedDocument]
+
+
 def tag(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> list[list[Keyphrase]]:
     """Each document's keyphrases."""
     if settings.min_confidence and not model.config.calibration:
@@ -49,32 +57,26 @@ def tag(model: Model, documents: Sequence[Document], settings: DecodingSettings)
     similarity = model.similarity()
     lists: list[list[Keyphrase]] = [[] for _ in documents]
     with inference(model), without_collecting():
-        for places in batches(model, documents, settings):
-            ranked = rank(model, [documents[place] for place in places], settings)
+        for places, ranked in rank(model, documents, settings):
             confidences = weigh(model, ranked, settings, similarity)
             for place, document, own in zip(places, ranked, confidences, strict=True):
                 lists[place] = select(document, own, settings, similarity)
     return lists
 
 
-def batches(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> Iterator[list[int]]:
-    """The places of documents of like length, which waste little padding."""
-    return _of_like_length([rough_length(one.title, one.body) for one in documents], model, settings)
-
-
-def rank(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> list[RankedDocument]:
-    """The model's scores for each document's phrases. It reads a long text in windows, whose scores are merged."""
-    lexicon = model.builder.lexicon
+def rank(model: Model, documents: Sequence[Document], settings: DecodingSettings) -> Iterator[RankedBatch]:
+    """The model's scores for each document's phrases, a batch at a time. A long text is read in several windows."""
     passages = [split(model, document, settings) for document in documents]
-    spaces = [prepare(model, *pair, settings) for pair in zip(passages, documents, strict=True)]
-    rankings = iter(search(model, [space for own in spaces for space in own], settings))
-
-    ranked = []
-    for document, passage, own in zip(documents, passages, spaces, strict=True):
-        ranking = merge_rankings([next(rankings) for _ in own], [len(space.passage) for space in own])
-        whole = own[0].window if len(own) == 1 else Window(passage, lexicon)
-        ranked.append(RankedDocument(whole, ranking, settings.given + document.given).within_reach(settings))
-    return ranked
+    for places in _of_like_length(passages, model, settings):
+        spaces = [prepare(model, passages[place], documents[place], settings) for place in places]
+        rankings = iter(search(model, [space for own in spaces for space in own], settings))
+        ranked = []
+        for place, own in zip(places, spaces, strict=True):
+            ranking = merge_rankings([next(rankings) for _ in own], [len(space.passage) for space in own])
+            whole = own[0].window if len(own) == 1 else Window(passages[place], model.builder.lexicon)
+            given = settings.given + documents[place].given
+            ranked.append(RankedDocument(whole, ranking, given).within_reach(settings))
+        yield RankedBatch(places, ranked)
 
 
 def split(model: Model, document: Document, settings: DecodingSettings) -> Passage:
@@ -93,7 +95,7 @@ def prepare(model: Model, passage: Passage, document: Document, settings: Decodi
 def search(model: Model, spaces: Sequence[SearchSpace], settings: DecodingSettings) -> list[Ranking]:
     """Runs the network on a batch of windows at a time."""
     rankings: dict[int, Ranking] = {}
-    for places in _of_like_length([len(space.passage) for space in spaces], model, settings, slack=_SLACK):
+    for places in _of_like_length([space.passage for space in spaces], model, settings, slack=_SLACK):
         batch = [spaces[place] for place in places]
         inputs = model.builder.inputs([space.window for space in batch])
         rankings.update(zip(places, model.rank(batch, inputs), strict=True))
@@ -138,17 +140,22 @@ def one_thread() -> Iterator[None]:
 
 
 def _of_like_length(
-    lengths: Sequence[int], model: Model, settings: DecodingSettings, slack: float = 1
+    passages: Sequence[Passage], model: Model, settings: DecodingSettings, slack: float = 1
 ) -> Iterator[list[int]]:
-    """The places of the lengths, shortest first, in batches."""
+    """The places of the passages, in batches whose windows are of like length, which wastes little padding."""
     most_words = slack * _BATCH_WORDS.get(model.device.type, _BATCH_WORDS["cpu"])
+    window_counts = [math.ceil(len(passage) / model.config.window_size) for passage in passages]
+    widths = [len(passage) / count for passage, count in zip(passages, window_counts, strict=True)]
     batch: list[int] = []
-    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
-        size = settings.batch_size or max(most_words // max(lengths[place], _SHORTEST), 1)
-        if len(batch) >= size:
+    windows = 0
+    for place in sorted(range(len(passages)), key=widths.__getitem__):
+        size = settings.batch_size or most_words // max(widths[place], _SHORTEST)
+        if batch and windows + window_counts[place] > size:
             yield batch
             batch = []
+            windows = 0
         batch.append(place)
+        windows += window_counts[place]
     if batch:
         yield batch
 

@@ -27,7 +27,7 @@ from ..modeling.ranking.diversity import Similarity
 from ..modeling.ranking.search import RankedDocument
 from ..modeling.ranking.selection import select
 from ..modeling.settings import USUAL_COUNT, DecodingSettings
-from ..modeling.tagging import batches, inference, rank
+from ..modeling.tagging import inference, rank
 from ..modeling.text.analyzer import Phrases
 from ..modeling.text.languages import ENGLISH
 from ..modeling.text.other_language import UNTRAINED
@@ -153,8 +153,8 @@ def _rank(model: KeyphraseModel, rows: list[dict[str, Any]], language_suffix: st
     settings = model.decoding_settings(min_confidence=0, inherited_absent=True)
     ranked: dict[int, RankedDocument] = {}
     with inference(model):
-        for places in batches(model, documents, settings):
-            ranked.update(zip(places, rank(model, [documents[place] for place in places], settings), strict=True))
+        for batch in rank(model, documents, settings):
+            ranked.update(zip(batch.places, batch.documents, strict=True))
     return [_labelled(row, ranked[place]) for place, row in enumerate(rows)]
 
 

@@ -11,7 +11,7 @@ from ..modeling.base.modeling import KeyphraseModel
 from ..modeling.documents import Document
 from ..modeling.pipeline import KeyphraseGenerationPipeline
 from ..modeling.settings import DecodingSettings
-from ..modeling.tagging import batches, inference, rank
+from ..modeling.tagging import inference, rank
 from ..modeling.text.passage import Passage
 from ..modeling.text.words import hash_words
 
@@ -51,8 +51,7 @@ def phrase_scorer(model: KeyphraseModel, settings: DecodingSettings, phrases: Se
     def score(documents: Sequence[Document]) -> np.ndarray:
         scores = np.zeros((len(documents), len(phrases)))
         with inference(model):
-            for places in batches(model, documents, only_these):
-                ranked = rank(model, [documents[place] for place in places], only_these)
+            for places, ranked in rank(model, documents, only_these):
                 for place, document in zip(places, ranked, strict=True):
                     words_of = document.window.passage.analyzer.phrase_words
                     found = dict(zip(document.ranking.hashes.tolist(), document.ranking.scores.tolist(), strict=True))

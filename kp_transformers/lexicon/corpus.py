@@ -66,7 +66,7 @@ class Corpus:
         return replace(
             lexicon,
             word_keys=list(word_ids),
-            phrases=lexicon.phrases + [_recase(spellings[key], casing) for key in new_keys],
+            phrases=[*lexicon.phrases, *(_recase(spellings[key], casing) for key in new_keys)],
             phrase_words=np.concatenate([lexicon.phrase_words, new_words]),
             phrase_counts=totals,
             common_phrases=np.append(lexicon.common_phrases, commonest[~np.isin(commonest, lexicon.common_phrases)]),
@@ -148,7 +148,7 @@ def new_lexicon(
     return Lexicon(
         analyzer=analyzer,
         tokenizer_json=tokenizer_json,
-        piece_tokenizer_json=piece_tokenizer_json,
+        piece_tokenizer_json=piece_tokenizer_json.encode(),
         word_keys=[*SPECIAL_WORDS, *keys],
         word_spellings=[*SPECIAL_WORDS, *map(spellings.__getitem__, keys)],
         phrases=[],

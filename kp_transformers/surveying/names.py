@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from ..modeling.inputs.lexicon import Lexicon
+from ..modeling.inputs.lexicon import UNKNOWN, Lexicon
 from ..modeling.text.words import hash_words
 from .mentions import Mentions
 
@@ -89,8 +89,8 @@ class Names:
         if not self._is_english:
             return None
         words = self._lexicon.analyzer.phrase_words(text)
-        row = self._lexicon.ids_by_hash.get(words[0].hash) if len(words) == 1 else None
-        known = self._lexicon.spell_phrase(hash_words(words)) if row is None else self._lexicon.word_spellings[row]
+        row = self._lexicon.word_id(words[0].hash) if len(words) == 1 else UNKNOWN
+        known = self._lexicon.spell_phrase(hash_words(words)) if row == UNKNOWN else self._lexicon.word_spellings[row]
         if known.lower() == text.lower():
             return known
         return text.lower() if known.islower() else None

@@ -10,7 +10,7 @@ import numpy as np
 from datasets import Dataset
 
 from ..formats.labels import tidy_label
-from ..modeling.documents import as_document, rough_length
+from ..modeling.documents import as_document
 from ..modeling.text.languages import language_code
 
 _SHORTEST_ABSTRACT = 40  # letters; anything shorter, such as "No abstract available", identifies no document
@@ -43,7 +43,7 @@ class Examples:
                 digest.update(repr(document).encode())
                 field = fields.setdefault(original.get("field"), len(fields))
                 single_word_lead[field] += sum(-1 if " " in label else 1 for label in document["keyphrases"])
-                facts = length, rough_length(document["title"], document["abstract"]), field
+                facts = length, _rough_length(document["title"], document["abstract"]), field
                 table += [(row, first, *facts) for first in range(0, len(document["keyphrases"]), max_phrases)]
         self._rows, self._first_phrases, self.characters, self.tokens, self.fields = (
             np.array(table, dtype=np.int64).reshape(-1, 5).T
@@ -78,6 +78,11 @@ class Examples:
 def _tidy(document: Mapping[str, Any]) -> dict[str, Any]:
     keyphrases = [label for label in map(tidy_label, document["keyphrases"]) if label]
     return {"title": document["title"], "abstract": document["abstract"], "keyphrases": keyphrases}
+
+
+def _rough_length(title: str, body: str) -> int:
+    """About how many words and marks a text has, without splitting it."""
+    return sum(map(f"{title} {body}".count, " .,-/():;%=<"))
 
 
 def _marks(document: Mapping[str, Any]) -> Iterable[str]:

@@ -47,7 +47,7 @@ class CorrRNNInputBuilder(InputBuilder):
 
     def can_name(self, phrases: Phrases) -> list[bool]:
         writable = range(NUMBER + 1, self.config.output_vocab_size)
-        return [all(self.lexicon.ids_by_hash.get(word.hash, UNKNOWN) in writable for word in own) for own in phrases]
+        return [all(self.lexicon.word_id(word.hash) in writable for word in own) for own in phrases]
 
     def streams(self, keyphrases: Sequence[Phrases]) -> torch.Tensor:
         """[batch, steps]: the decoder's inputs for each document's phrases in a row. START begins each phrase."""

@@ -2,7 +2,6 @@
 
 import enum
 import functools
-import itertools
 import json
 import zlib
 from collections.abc import Sequence
@@ -17,9 +16,11 @@ from ..text.analyzer import Analyzer
 from ..text.analyzers import ANALYZERS
 from ..text.spans import Spans
 from ..text.words import DIGIT, HashIndex, Word, extend_hash, find_sorted, hash_key, hash_phrases
+from .strings import PackedStrings
 
 SPECIAL_WORDS = ("<pad>", "<unk>", "<s>", "</s>", DIGIT)
 PAD, UNKNOWN, START, END, NUMBER = range(len(SPECIAL_WORDS))
+_LONG_LISTS = ("word_keys", "word_spellings", "phrases")
 
 
 class Count(enum.IntEnum):
@@ -50,10 +51,10 @@ class Lexicon:
 
     analyzer: Analyzer  # the config names it, and its word lists are packed here
     tokenizer_json: str
-    piece_tokenizer_json: str  # the pretrained encoder's own tokenizer, or ""
-    word_keys: list[str]  # the vocabulary, then the inventory's other words
-    word_spellings: list[str]  # of the vocabulary alone
-    phrases: list[str]  # the inventory, spelled
+    piece_tokenizer_json: bytes  # the pretrained encoder's own tokenizer, if any; a str would take four times as much
+    word_keys: Sequence[str]  # the vocabulary, then the inventory's other words
+    word_spellings: Sequence[str]  # of the vocabulary alone
+    phrases: Sequence[str]  # the inventory, spelled
     phrase_words: np.ndarray  # [phrases, LONGEST_PHRASE] indices into word_keys, padded with PAD
     phrase_counts: np.ndarray  # [phrases] training documents with this keyphrase
     common_phrases: np.ndarray  # indices of the phrases that have a learned vector of their own
@@ -69,6 +70,8 @@ class Lexicon:
         values = {one.name: getattr(self, one.name) for one in fields(self)}
         values["word_lists"] = values.pop("analyzer").word_lists
         arrays = {name: np.ascontiguousarray(value) for name, value in values.items() if isinstance(value, np.ndarray)}
+        values |= {name: list(values[name]) for name in _LONG_LISTS}
+        values["piece_tokenizer_json"] = self.piece_tokenizer_json.decode()
         rest = json.dumps({name: value for name, value in values.items() if name not in arrays})
         return zlib.compress(safetensors.numpy.save({**arrays, "json": np.frombuffer(rest.encode(), np.uint8)}))
 
@@ -76,6 +79,8 @@ class Lexicon:
     def unpack(cls, packed: bytes, analyzer: str) -> "Lexicon":
         arrays: dict[str, Any] = safetensors.numpy.load(zlib.decompress(packed))
         rest = json.loads(arrays.pop("json").tobytes())
+        rest |= {name: PackedStrings(rest[name]) for name in _LONG_LISTS}
+        rest["piece_tokenizer_json"] = rest["piece_tokenizer_json"].encode()
         return cls(ANALYZERS[analyzer](rest.pop("word_lists", {})), **rest, **arrays)
 
     @functools.cached_property
@@ -110,11 +115,6 @@ class Lexicon:
         return self.prefix_hashes[-1].copy()  # so that the other rows are freed
 
     @functools.cached_property
-    def ids_by_hash(self) -> dict[int, int]:
-        """The vocabulary, for single words, on which `word_ids` is slow."""
-        return dict(zip(self.word_hashes[: len(self.word_spellings)].tolist(), itertools.count()))
-
-    @functools.cached_property
     def _vocabulary(self) -> HashIndex:
         return HashIndex(self.word_hashes[: len(self.word_spellings)])
 
@@ -129,6 +129,10 @@ class Lexicon:
     def word_ids(self, hashes: np.ndarray) -> np.ndarray:
         return self._vocabulary.find(hashes, missing=UNKNOWN)
 
+    def word_id(self, word_hash: int) -> int:
+        """For a single word, on which `word_ids` is slow."""
+        return self._vocabulary.find_one(word_hash, missing=UNKNOWN)
+
     def phrase_ids(self, hashes: np.ndarray) -> np.ndarray:
         """Inventory indices; -1 for a phrase that is not in it."""
         return self._inventory.find(hashes, missing=-1)
@@ -139,7 +143,7 @@ class Lexicon:
 
     def spell_phrase(self, phrase_hash: int) -> str:
         """The inventory's spelling, or "" for a phrase that is not in it."""
-        entry = self.phrase_ids(np.array([phrase_hash]))[0]
+        entry = self._inventory.find_one(int(phrase_hash), missing=-1)
         return self.phrases[entry] if entry >= 0 else ""
 
     def statistics(self, spans: Spans, leave_out: Sequence[Sequence[Word]] | None = None) -> np.ndarray:

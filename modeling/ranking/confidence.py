@@ -106,11 +106,7 @@ def _near_text(
         words[row] = [word.hash for word in spelled] + [0] * (LONGEST_PHRASE - len(spelled))
     is_word = words != 0
     in_text, nearest = np.zeros((2, *words.shape))
-    bounds = owners.searchsorted(np.arange(len(rankings) + 1)).tolist()
-    for window, start, end in zip(batch.windows, bounds, bounds[1:], strict=False):
-        if start < end:
-            cells = is_word[start:end]
-            in_text[start:end][cells], nearest[start:end][cells] = _nearest(window, words[start:end][cells], similarity)
+    in_text[is_word], nearest[is_word] = _nearest(batch, words[is_word], owners.repeat(is_word.sum(1)), similarity)
     lengths = is_word.sum(1).clip(min=1)
     return {
         "words": lengths,
@@ -122,20 +118,33 @@ def _near_text(
     }
 
 
-def _nearest(window: Window, words: np.ndarray, similarity: Similarity) -> tuple[np.ndarray, np.ndarray]:
-    """Whether the text has each word, and its cosine with the text's nearest."""
-    in_text = find_sorted(window.spans.keys, words) >= 0
-    nearest = in_text.astype(float)
-    text = window.passage.hashes[window.passage.continues_term]
-    own = torch.from_numpy(similarity.known_vectors(words[~in_text]))
-    others = torch.from_numpy(similarity.known_vectors(text))
-    nearest[~in_text] = (own @ others.T).numpy().max(1, initial=0)  # NumPy's threads would spin against torch's
-    return in_text, nearest
+def _nearest(
+    batch: Batch, words: np.ndarray, owners: np.ndarray, similarity: Similarity
+) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each word's own text has it, and its cosine with that text's nearest word."""
+    is_term_word = np.zeros(len(batch.keys), bool)
+    is_term_word[batch.key_of[0][batch.continues_term]] = True
+    bounds = batch.key_owners[is_term_word].searchsorted(np.arange(1, len(batch.windows)))
+    of_texts = np.split(similarity.known_vectors(batch.keys[is_term_word]), bounds)
+    own = torch.from_numpy(similarity.known_vectors(words))
+
+    in_text = np.zeros(len(words), bool)
+    nearest = np.zeros(len(words))
+    starts = owners.searchsorted(np.arange(len(batch.windows) + 1)).tolist()
+    for window, of_text, start, end in zip(batch.windows, of_texts, starts, starts[1:], strict=False):
+        in_text[start:end] = find_sorted(window.spans.keys, words[start:end]) >= 0
+        cosines = own[start:end] @ torch.from_numpy(of_text).T  # NumPy's threads would spin against torch's
+        nearest[start:end] = cosines.numpy().max(1, initial=0)
+    return in_text, np.where(in_text, 1, nearest)
 
 
 def wordings(windows: Sequence[Window], similarity: Similarity) -> np.ndarray:
     """[windows, size + 1]: the direction of each text's words, its stop words too, and a one for the biases."""
-    sums = np.array([similarity.known_vectors(window.passage.hashes[:_MOST_WORDS]).sum(0) for window in windows])
+    texts = [window.passage.hashes[:_MOST_WORDS] for window in windows]
+    distinct, rows = np.unique(np.concatenate(texts), return_inverse=True)
+    vectors = torch.from_numpy(similarity.known_vectors(distinct))
+    starts = torch.tensor([0, *map(len, texts[:-1])]).cumsum(0)
+    sums = torch.nn.functional.embedding_bag(torch.from_numpy(rows), vectors, starts, mode="sum").numpy()
     directions = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-6)
     return np.concatenate([directions, np.ones((len(windows), 1))], axis=1)
 

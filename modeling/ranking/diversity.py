@@ -30,7 +30,7 @@ class Similarity:
         self.lexicon = lexicon
         self.table = word_vectors
         self.size = word_vectors.shape[1]
-        self._unit = functools.cache(self._unit_vector)
+        self._units: dict[int, np.ndarray] = {}  # by a word's hash
 
     def known_vectors(self, hashes: np.ndarray) -> np.ndarray:
         """[hashes, size] unit vectors, and zeros for unknown words."""
@@ -45,12 +45,17 @@ class Similarity:
         vectors = [self._unit(word.hash) for word in [word for word in words if word.is_content] or words]
         return vectors[0] if len(vectors) == 1 else _at_unit_length(sum(vectors[1:], vectors[0]))
 
-    def _unit_vector(self, word_hash: int) -> np.ndarray:
+    def _unit(self, word_hash: int) -> np.ndarray:
+        if word_hash not in self._units:
+            self._units[word_hash] = _at_unit_length(self._word_vector(word_hash))
+        return self._units[word_hash]
+
+    def _word_vector(self, word_hash: int) -> np.ndarray:
         """An unknown word has a direction of its own, drawn from its key."""
-        if (row := self.lexicon.ids_by_hash.get(word_hash)) is not None:
-            return _at_unit_length(self.table[row])
-        drawn = np.frombuffer(random.Random(word_hash).randbytes(self.table.shape[1]), np.int8)
-        return _at_unit_length(drawn.astype(self.table.dtype))
+        if (row := self.lexicon.word_id(word_hash)) != UNKNOWN:
+            return self.table[row]
+        drawn = np.frombuffer(random.Random(word_hash).randbytes(self.size), np.int8)
+        return drawn.astype(self.table.dtype)
 
 
 def _at_unit_length(vector: np.ndarray) -> np.ndarray:
@@ -67,7 +72,7 @@ class Run(NamedTuple):
 class Phrase:
     """A phrase's spelling and words. An absent one has no `occurrences`."""
 
-    __slots__ = ("occurrences", "term", "text", "word_set", "words")
+    __slots__ = ("marks", "occurrences", "term", "text", "word_set", "words")
 
     def __init__(self, text: str, words: Sequence[Word], term: int, occurrences: Sequence[Run] = ()) -> None:
         self.text = text
@@ -75,6 +80,9 @@ class Phrase:
         self.occurrences = occurrences
         self.term = term
         self.word_set = frozenset([word.hash for word in words])
+        # Phrases that are nested, or differ by an acronym, share one of these.
+        letters = initials(words) if len(words) > 1 else {acronym_letters(words[0])}
+        self.marks: list[int | str] = [*self.word_set, *letters]
 
 
 class PhraseFinder:
@@ -174,6 +182,7 @@ class Diversity:
         self._absent: list[Phrase] = []  # those of the chosen that the text lacks
         self._places: defaultdict[int | str, list[int]] = defaultdict(list)  # of the chosen phrases, by their marks
         self._vectors = np.empty((16, similarity.size), np.float32)  # of the chosen, and room for more
+        self._known_vectors: dict[Phrase, np.ndarray] = {}
         self._full_penalty = self.strength**2 * best_merit
         self._ramp = max(settings.diversity_ramp * (1 - self.strength), 1)
         self._cosine = 1 - _COSINE_RANGE * self.strength if settings.alike_cosine is None else settings.alike_cosine
@@ -193,7 +202,7 @@ class Diversity:
             return 0.0
         if any(_is_other_form(phrase, other) for other in (self._absent if phrase.occurrences else self.chosen)):
             return np.inf
-        places = {place for mark in _marks(phrase) for place in self._places.get(mark, ())}
+        places = {place for mark in phrase.marks for place in self._places.get(mark, ())}
         related = [self.chosen[place] for place in places]
         if any(is_short_for(phrase.words, other.words) or is_short_for(other.words, phrase.words) for other in related):
             return np.inf
@@ -202,16 +211,21 @@ class Diversity:
             return np.inf
         is_alike = bool(nested)
         if not is_alike:
-            cosines = self._vectors[: len(self.chosen)].dot(self.similarity.phrase_vector(phrase.words))
+            cosines = self._vectors[: len(self.chosen)].dot(self._vector(phrase))
             is_alike = max(cosines.tolist()) > self._cosine
         # Subtracting leaves a likely phrase near the top, where a factor that cleared the tail would not.
         return self._full_penalty * min(len(self.chosen) / self._ramp, 1) if is_alike else 0.0
 
+    def _vector(self, phrase: Phrase) -> np.ndarray:
+        if phrase not in self._known_vectors:
+            self._known_vectors[phrase] = self.similarity.phrase_vector(phrase.words)
+        return self._known_vectors[phrase]
+
     def _remember(self, phrase: Phrase) -> None:
         if len(self.chosen) == len(self._vectors):
             self._vectors = np.tile(self._vectors, (2, 1))
-        self._vectors[len(self.chosen)] = self.similarity.phrase_vector(phrase.words)
-        for mark in _marks(phrase):
+        self._vectors[len(self.chosen)] = self._vector(phrase)
+        for mark in phrase.marks:
             self._places[mark].append(len(self.chosen))
         self.chosen.append(phrase)
         if not phrase.occurrences:
@@ -238,9 +252,3 @@ def _is_other_form(phrase: Phrase, other: Phrase) -> bool:
     if hash_words(first_words) != hash_words(other_first_words):
         return False
     return _ENDING.sub("", last.key) == _ENDING.sub("", other_last.key)
-
-
-def _marks(phrase: Phrase) -> list[int | str]:
-    """Phrases that are nested, or differ by an acronym, share one of these."""
-    letters = initials(phrase.words) if len(phrase.words) > 1 else {acronym_letters(phrase.words[0])}
-    return [*phrase.word_set, *letters]

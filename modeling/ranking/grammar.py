@@ -82,7 +82,7 @@ class GrammarTagger(nn.Module):
         clues = nn.functional.pad(clues, (0, 0, 0, -count % _PADDED_TO))
         gaps = torch.nonzero(clues[:, 0] == 0)[:, 0]  # kept at zero, so that no text sees the next
         rows = nn.functional.embedding(clues % len(self.table), self.table)
-        states = nn.functional.linear(rows.flatten(1), self.projection).index_fill(0, gaps, 0)
+        states = nn.functional.linear(rows.flatten(1), self.projection).index_fill_(0, gaps, 0)
         for weight, bias in zip(self.layers, self.biases, strict=True):
             states = (states + _convolve(states, weight, bias).relu_()).index_fill_(0, gaps, 0)
         return nn.functional.linear(states[:count], self.output)

@@ -1,26 +1,21 @@
 """SelfAttnKP's inputs and targets."""
 
 import functools
-import itertools
-import json
 import sys
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer, models
 
 from ..inputs.batch import Batch, Tensors, Window, pad
 from ..inputs.builder import InputBuilder, span_features
 from ..inputs.lexicon import PAD, START, UNKNOWN
 from ..text.analyzer import Phrases
-from ..text.passage import Passage
 from ..text.patterns import LONGEST_PHRASE
-from ..text.words import CACHED_WORDS, DIGIT, hash_phrases
+from ..text.words import hash_phrases
 from .configuration import SelfAttnKPConfig
 from .inventory import Inventory
-from .unigram import Unigram
+from .pieces import PieceSplitter
 
 WORD_ROLES = (slice(1), slice(-1, None), slice(None))  # a phrase's first word, its last, and any
 
@@ -31,8 +26,7 @@ class SelfAttnKPInputBuilder(InputBuilder):
     def own_inputs(self, batch: Batch, by_key: np.ndarray) -> Tensors:
         inputs: Tensors = {}
         if self.lexicon.piece_tokenizer_json:
-            ids, owners = zip(*(self._pieces(window.passage) for window in batch.windows), strict=True)
-            inputs |= {"piece_ids": pad(ids, -1), "piece_owners": pad(owners)}
+            inputs |= self._piece_inputs(batch)
         if self.config.attend_to_content:
             is_content = batch.join(window.passage.is_content for window in batch.windows)
             attended = is_content | (batch.positions == 0)  # so that every text has one
@@ -41,6 +35,15 @@ class SelfAttnKPInputBuilder(InputBuilder):
             numbers = [self.inventory.languages.get(window.passage.analyzer.language, -1) for window in batch.windows]
             inputs["language"] = torch.tensor(numbers)[:, None]
         return inputs | self._span_inputs(batch, by_key) if self.config.use_spans else inputs
+
+    def _piece_inputs(self, batch: Batch) -> Tensors:
+        """A window's pieces stand between an opening and a closing mark, which belong to no word."""
+        pieces = [self._pieces(window.passage) for window in batch.windows]
+        ids = pad([own.ids for own in pieces], -1)
+        counts = pad([own.counts for own in pieces])
+        places = torch.arange(ids.shape[1])
+        is_word_piece = (places > 0) & (places <= counts.sum(1, keepdim=True))
+        return {"piece_ids": ids, "piece_counts": counts, "is_word_piece": is_word_piece}
 
     def _span_inputs(self, batch: Batch, by_key: np.ndarray) -> Tensors:
         """Spans are listed flat, as (document, first word, last word, index among the document's candidate keys)."""
@@ -106,7 +109,7 @@ class SelfAttnKPInputBuilder(InputBuilder):
         return Inventory(self.lexicon)
 
     @functools.cached_property
-    def _pieces(self) -> "PieceSplitter":
+    def _pieces(self) -> PieceSplitter:
         encoder = self.config.pretrained_encoder
         most = encoder["max_position_embeddings"] - 2 if encoder else sys.maxsize
         return PieceSplitter(self.lexicon.piece_tokenizer_json, most)
@@ -116,44 +119,3 @@ def _word_roles(window: Window, keyphrases: Phrases) -> np.ndarray:
     """[words, len(WORD_ROLES)] booleans: whether a word has that role in one of the keyphrases."""
     by_role = [[word.hash for words in keyphrases for word in words[role]] for role in WORD_ROLES]
     return np.stack([np.isin(window.passage.hashes, hashes) for hashes in by_role], axis=1)
-
-
-class PieceSplitter:
-    """Splits each distinct word once."""
-
-    def __init__(self, tokenizer_json: str, max_pieces: int) -> None:
-        self.tokenizer_json = tokenizer_json
-        self.max_pieces = max_pieces
-        saved = json.loads(tokenizer_json)
-        self._unigram = Unigram(saved) if saved["model"]["type"] == "Unigram" else None
-        self._tokenizer = self._unigram.tokenizer if self._unigram else Tokenizer.from_str(tokenizer_json)
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._model = self._tokenizer.model
-        normalizer = self._tokenizer.normalizer
-        is_uncased = normalizer is not None and normalizer.normalize_str("A") == "a"
-        self._is_uncased_word_piece = is_uncased and isinstance(self._model, models.WordPiece)
-        self._marks = self._tokenizer.encode("").ids
-        self._pieces = functools.lru_cache(maxsize=CACHED_WORDS)(self._split)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.tokenizer_json, self.max_pieces)  # without the cache
-
-    def __call__(self, passage: Passage) -> tuple[np.ndarray, np.ndarray]:
-        """Piece ids, and for each the position of its word plus 1, or 0 for the opening and closing marks."""
-        pieces = list(map(self._pieces, passage.texts))
-        while sum(sizes := list(map(len, pieces))) > max(self.max_pieces - 2, len(pieces)):
-            longest = max(sizes)
-            pieces = [ids[: longest - 1] for ids in pieces]
-        owners = np.repeat(np.arange(len(pieces) + 2) % (len(pieces) + 1), [1, *sizes, 1])
-        return np.array([self._marks[0], *itertools.chain.from_iterable(pieces), self._marks[-1]]), owners
-
-    def _split(self, word: str) -> list[int]:
-        spoken = "10" if word == DIGIT else word.encode(errors="replace").decode()[:40]
-        if self._is_uncased_word_piece and spoken.isascii() and spoken.isalnum():  # several times faster than `encode`
-            ids = [piece.id for piece in self._model.tokenize(spoken.lower())]
-        elif self._unigram:
-            ids = self._unigram(f" {spoken}")
-        else:
-            ids = self._tokenizer.encode(f" {spoken}", add_special_tokens=False).ids
-        return ids[:6] or self._pieces(".")

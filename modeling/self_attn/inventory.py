@@ -27,14 +27,19 @@ class Tables(NamedTuple):
     lengths: Tensor
     counts: Tensor  # of training documents
     languages: Tensor
-    word_ids: Tensor  # [entries, LONGEST_PHRASE]
-    parts: Tensor  # [entries, 2 * LONGEST_PHRASE - 1]: its words and then its pairs, each padded with PAD
-    flat_parts: Tensor  # the same without the padding, entry after entry
-    part_offsets: Tensor  # where each entry's start in `flat_parts`
+    parts: Tensor  # the ids of its words and then of its pairs, entry after entry
+    part_offsets: Tensor  # where each entry's start in `parts`
     vector_rows: Tensor  # its row in the phrase vectors plus 1, or 0 if it has none
     common: Tensor  # the entries that have a vector
     common_words: Tensor  # those of their words that have a vector, entry after entry
     common_offsets: Tensor  # where each one's start in `common_words`
+
+
+class Parts(NamedTuple):
+    """The part ids of some entries. Both are [..., LONGEST_PHRASE], padded with PAD."""
+
+    words: Tensor
+    pairs: Tensor
 
 
 class Filed(NamedTuple):
@@ -54,13 +59,13 @@ class Inventory:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.min_documents = lexicon.min_phrase_documents
+        self.vocab_size = len(lexicon.word_spellings)
         parts = self._number_parts(lexicon)
         self._file_by_rarest_word(lexicon)
 
         words = lexicon.phrase_words
-        has_vector = words < len(lexicon.word_spellings)
         common = lexicon.common_phrases
-        is_common_word = (has_vector & (words != PAD))[common]
+        is_common_word = (words[common] < self.vocab_size) & (words[common] != PAD)
         vector_rows = np.zeros(len(words), np.int64)
         vector_rows[common] = np.arange(len(common)) + 1
 
@@ -71,12 +76,10 @@ class Inventory:
         self._tables = Tables(
             hashes=_tensor(lexicon.phrase_hashes),
             lengths=_tensor(lexicon.phrase_lengths),
-            counts=_tensor(lexicon.phrase_counts),
-            languages=_tensor(language_of_word[words[:, 0]]),
-            word_ids=_tensor(np.where(has_vector, words, UNKNOWN), np.int32),
-            parts=_tensor(parts, np.int32),
-            flat_parts=_tensor(parts[parts != PAD]),
-            part_offsets=_tensor(_starts((parts != PAD).sum(1))),
+            counts=_tensor(lexicon.phrase_counts, np.int32),
+            languages=_tensor(language_of_word[words[:, 0]], np.int16),
+            parts=_tensor(parts[parts != PAD], np.int32),
+            part_offsets=_tensor(_starts((parts != PAD).sum(1)), np.int32),
             vector_rows=_tensor(vector_rows),
             common=_tensor(common),
             common_words=_tensor(words[common][is_common_word]),
@@ -84,7 +87,7 @@ class Inventory:
         )
 
     def _number_parts(self, lexicon: Lexicon) -> np.ndarray:
-        """Gives each distinct pair of words an id, and returns `Tables.parts`."""
+        """Gives each distinct pair of words an id, and returns each entry's words and pairs, padded with PAD."""
         words = lexicon.phrase_words
         word_hashes = lexicon.word_hashes[words]
         is_pair = words[:, 1:] != PAD
@@ -112,6 +115,21 @@ class Inventory:
             tables = Tables(*(tensor.to(device) for tensor in tables))
             self._tables = tables
         return tables
+
+    def parts_of(self, entries: Tensor) -> Parts:
+        tables = self.tables(entries.device)
+        lengths = look_up(tables.lengths, entries)[..., None]
+        columns = torch.arange(LONGEST_PHRASE, device=entries.device)
+        places = look_up(tables.part_offsets, entries)[..., None] + columns
+        is_word = columns < lengths
+        opens_pair = columns + 1 < lengths
+        words = look_up(tables.parts, places.where(is_word, 0)).where(is_word, PAD)
+        pairs = look_up(tables.parts, (places + lengths).where(opens_pair, 0)).where(opens_pair, PAD)
+        return Parts(words.long(), pairs.long())
+
+    def as_word_ids(self, words: Tensor) -> Tensor:
+        """`Parts.words` as the model reads them: those without a vector are unknown."""
+        return words.masked_fill(words >= self.vocab_size, UNKNOWN)
 
     def filed_under(self, words: np.ndarray, owners: np.ndarray) -> Filed:
         """The phrases whose rarest word is one of a text's. The text's own phrases are among them."""
@@ -146,7 +164,8 @@ class InventoryScorer:
         self.prior = prior
         self.tables = inventory.tables(topic.vector.device)
         # In both, a zero comes first, for padding and for what has no vector.
-        self._word_affinities = nn.functional.pad(topic.word_affinities[PAD + 1 :], (0, 0, 1, 0))
+        self._word_affinities = topic.word_affinities
+        self._word_affinities[PAD] = 0
         self._phrase_affinities = nn.functional.pad(topic.phrase_affinities.T, (1, 0))
 
         self._text_parts = nn.functional.pad(inputs["word_parts"].flatten(1), (1, 0))
@@ -192,7 +211,7 @@ class InventoryScorer:
         cells = torch.repeat_interleave(sizes)  # for each part, its place in the flattened `entries`
         texts = torch.repeat_interleave(part_counts.sum(1))
         shifts = look_up(self.tables.part_offsets, known).flatten() - (sizes.cumsum(0) - sizes)
-        parts = look_up(self.tables.flat_parts, look_up(shifts, cells) + torch.arange(len(cells), device=cells.device))
+        parts = look_up(self.tables.parts, look_up(shifts, cells) + torch.arange(len(cells), device=cells.device))
 
         saliences = _pick(self._saliences, texts, _pick(self._slots, texts, parts))
         words = parts.masked_fill(parts >= len(self._word_affinities), PAD)
@@ -206,7 +225,7 @@ class InventoryScorer:
         without_vector = self.inventory.num_parts - len(self._word_affinities)
         by_part = nn.functional.pad(self._word_affinities, (0, 0, 0, without_vector)).to(self._saliences.dtype)
         by_part = by_part.index_put((self._text_parts, texts), self._saliences, accumulate=True)
-        sums = nn.functional.embedding_bag(self.tables.parts, by_part, mode="sum")
+        sums = nn.functional.embedding_bag(self.tables.parts, by_part, self.tables.part_offsets, mode="sum")
         return self._logits(self.everything(), sums.T)
 
     def everything(self) -> Tensor:

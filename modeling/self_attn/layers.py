@@ -3,10 +3,12 @@
 On a CPU, torch's own GELU and convolution keep a oneDNN kernel for every new shape. These fragment the heap, and
 memory then grows by gigabytes over a corpus, so both go around it here. For the same reason linear layers, which
 oneDNN computes twice as fast as MKL on AMD's processors with AVX-512, give it rows only in blocks of a few sizes.
+
+The layers are so narrow that a pass over memory costs nearly as much as a product, so sums are made in place.
 """
 
 import functools
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -85,24 +87,21 @@ class _Convolve(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, states: Tensor, taps: Tensor) -> Tensor:
-        copies = _shifted_copies(states, len(taps))
         context.save_for_backward(states, taps)
-        total = copies[0] * taps[0]
-        for copy, tap in zip(copies[1:], taps[1:], strict=True):
-            total.addcmul_(copy, tap)
+        middle = len(taps) // 2
+        total = states * taps[middle]
+        for shift in range(1, middle + 1):
+            total[:, shift:].addcmul_(states[:, :-shift], taps[middle - shift])
+            total[:, :-shift].addcmul_(states[:, shift:], taps[middle + shift])
         return total
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor]:
         (states, taps) = context.saved_tensors
         (gradient,) = gradients
-        by_tap = [(gradient * copy).sum((0, 1)) for copy in _shifted_copies(states, len(taps))]
+        padded = nn.functional.pad(states, (0, 0, len(taps) // 2, len(taps) // 2))
+        by_tap = [(gradient * padded[:, shift : shift + states.shape[1]]).sum((0, 1)) for shift in range(len(taps))]
         return _Convolve.apply(gradient, taps.flip(0)), torch.stack(by_tap)
-
-
-def _shifted_copies(states: Tensor, width: int) -> list[Tensor]:
-    padded = nn.functional.pad(states, (0, 0, width // 2, width // 2))
-    return [padded[:, shift : shift + states.shape[1]] for shift in range(width)]
 
 
 class ChannelConvolution(nn.Conv1d):
@@ -112,7 +111,7 @@ class ChannelConvolution(nn.Conv1d):
         super().__init__(size, size, kernel_size=width, groups=size)
 
     def forward(self, states: Tensor) -> Tensor:
-        return _Convolve.apply(states, self.weight[:, 0].T.contiguous()) + self.bias
+        return _Convolve.apply(states, self.weight[:, 0].T.contiguous()).add_(self.bias)
 
 
 class ConvolutionLayer(nn.Module):
@@ -127,8 +126,14 @@ class ConvolutionLayer(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         values, gates = self.input(states).chunk(2, dim=-1)
-        mixed = self.convolution(values * mask[..., None])
-        return self.norm(states + self.output(mixed * nn.functional.silu(gates)))
+        mixed = self.convolution(values * mask[..., None].to(values.dtype))
+        gated = mixed.mul_(nn.functional.silu(gates))
+        return self.norm(_plus_residual(self.output(gated), states))
+
+
+def _plus_residual(change: Tensor, states: Tensor) -> Tensor:
+    """Under mixed precision a layer's `change` has fewer bits, and the sum must keep those of `states`."""
+    return change.to(states.dtype).add_(states)
 
 
 class AttendedWords:
@@ -156,12 +161,18 @@ class AttendedWords:
         return states.flatten(0, 1).index_copy(0, self._rows[self.mask], real).view_as(states)
 
 
-class Context(NamedTuple):
-    """What a layer attends to."""
+class Context:
+    """What a layer attends to: [batch, words, size] states, of which the real words are marked in `mask`."""
 
-    keys: Tensor  # [batch, heads, words, size]
-    values: Tensor
-    mask: Tensor  # [batch, 1, 1, words]
+    def __init__(self, layer: "AttentionLayer", states: Tensor, mask: Tensor) -> None:
+        self.layer = layer
+        self.states = states
+        self.mask = mask[:, None, None]
+
+    @functools.cached_property
+    def keys_and_values(self) -> list[Tensor]:
+        """Each is [batch, heads, words, size]."""
+        return [self.layer.split_heads(half) for half in self.layer.key_value(self.states).chunk(2, dim=-1)]
 
 
 class AttentionLayer(nn.Module):
@@ -185,18 +196,37 @@ class AttentionLayer(nn.Module):
         self.dropout = nn.Dropout(config.dropout)
 
     def context(self, states: Tensor, mask: Tensor) -> Context:
-        keys, values = map(self._split_heads, self.key_value(states).chunk(2, dim=-1))
-        return Context(keys, values, mask[:, None, None])
+        return Context(self, states, mask)
 
     def forward(self, states: Tensor, context: Context) -> Tensor:
-        attended = nn.functional.scaled_dot_product_attention(self._split_heads(self.query(states)), *context)
-        states = self.attention_norm(states + self.dropout(self.output(attended.transpose(1, 2).flatten(2))))
-        return self.feed_forward_norm(states + self.dropout(self.feed_forward(states)))
+        queries = self.split_heads(self.query(states))
+        if states.shape[1] == 1:
+            attended = self._attend_once(queries, context)
+        else:
+            keys, values = context.keys_and_values
+            attended = nn.functional.scaled_dot_product_attention(queries, keys, values, context.mask)
+        change = self.output(attended.transpose(1, 2).flatten(2))
+        states = self.attention_norm(_plus_residual(self.dropout(change), states))
+        return self.feed_forward_norm(_plus_residual(self.dropout(self.feed_forward(states)), states))
+
+    def _attend_once(self, query: Tensor, context: Context) -> Tensor:
+        """The same attention for a single query, which is cheaper to project than all the words.
+
+        The keys' bias is left out, since it adds the same to every word's energy.
+        """
+        to_keys, to_values = self.key_value.weight.unflatten(0, (2, self.heads, -1))
+        value_bias = self.key_value.bias.unflatten(0, (2, self.heads, 1, -1))[1]
+        probes = torch.einsum("bhqk,hks->bqhs", query, to_keys)
+        words = context.states[:, None]
+        scale = query.shape[-1] ** -0.5
+        means = nn.functional.scaled_dot_product_attention(probes, words, words, context.mask, scale=scale)
+        return torch.einsum("bqhs,hvs->bhqv", means, to_values) + value_bias
 
     def weights(self, states: Tensor, context: Context) -> Tensor:
         """[batch, queries, words]: the attention that `forward` pays, averaged over heads."""
-        energies = self._split_heads(self.query(states)) @ context.keys.mT / context.keys.shape[-1] ** 0.5
+        keys, _ = context.keys_and_values
+        energies = self.split_heads(self.query(states)) @ keys.mT / keys.shape[-1] ** 0.5
         return energies.masked_fill(~context.mask, -torch.inf).softmax(-1).mean(1)
 
-    def _split_heads(self, states: Tensor) -> Tensor:
+    def split_heads(self, states: Tensor) -> Tensor:
         return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)

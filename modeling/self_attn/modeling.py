@@ -121,18 +121,13 @@ class SelfAttnKPForGeneration(KeyphraseModel):
 
     def encode_words(self, inputs: Tensors, words: Tensor) -> tuple[Tensor, list[Context]]:
         """Z of Section 3.3, as [batch, words, hidden_size] and as each decoder layer reads it."""
-        states = self.word_projection(words)
+        states = self.word_projection(words).to(words.dtype)
         if self.config.use_features:
-            states = states + self.feature_projection(inputs["word_features"].to(words.dtype))
-        if self.config.pretrained_encoder:
-            ids = inputs["piece_ids"]
-            pieces = self.pretrained(input_ids=ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
-            states = states + self.pretrained_projection(_by_word(pieces, inputs))
-        if self.config.piece_size:
-            states = states + self.piece_projection(_by_word(self.piece_table[inputs["piece_ids"]], inputs))
-        elif self.config.num_pieces:
-            states = states + _by_word(self.piece_vectors(inputs["piece_ids"].clamp(min=0)), inputs)
-        states = self.dropout(self.input_norm(states + sinusoids(states.shape[1], states.shape[2], like=states) / 4))
+            states += self.feature_projection(inputs["word_features"].to(words.dtype))
+        if "piece_ids" in inputs:
+            states += self._read_pieces(inputs)
+        states += sinusoids(states.shape[1], states.shape[2], like=states) / 4
+        states = self.dropout(self.input_norm(states))
         for layer in self.convolutions:
             states = layer(states, inputs["word_mask"])
         attended = AttendedWords(inputs)
@@ -140,6 +135,17 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         for layer in self.encoder:
             read = layer(read, layer.context(read, attended.mask))
         return attended.put(read, states), [layer.context(read, attended.mask) for layer in self.decoder]
+
+    def _read_pieces(self, inputs: Tensors) -> Tensor:
+        """[batch, words, hidden_size]: what the pretrained encoder, or its table, says of each word's pieces."""
+        ids = inputs["piece_ids"]
+        if self.config.pretrained_encoder:
+            pieces = self.pretrained(input_ids=ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
+            places = torch.arange(ids.numel(), device=ids.device).view_as(ids)
+            return self.pretrained_projection(_mean_by_word(pieces.flatten(0, 1), places, inputs))
+        if self.config.piece_size:
+            return self.piece_projection(_mean_by_word(self.piece_table, ids, inputs))
+        return _mean_by_word(self.piece_vectors.weight, ids, inputs)
 
     def decode(self, contexts: list[Context], previous_ids: Tensor) -> Tensor:
         """[batch, queries, hidden_size] from the words of the previous phrases, [batch, queries, length]."""
@@ -189,11 +195,13 @@ class SelfAttnKPForGeneration(KeyphraseModel):
 
     def _whole_inventory(self, batch: int) -> Options:
         """The paper's output layer. A phrase's bias is the logarithm of its count, so that it starts at the prior."""
-        tables = self.builder.inventory.tables(self.device)
+        inventory = self.builder.inventory
+        tables = inventory.tables(self.device)
         vectors = self.phrase_projection(self.phrase_vectors.weight)[None]
         biases = tables.counts[tables.common].log().to(vectors.dtype).expand(batch, -1)
         hashes = tables.hashes[tables.common].expand(batch, -1)
-        return Options(vectors, biases, hashes, tables.word_ids[tables.common].long().expand(batch, -1, -1))
+        word_ids = inventory.as_word_ids(inventory.parts_of(tables.common).words)
+        return Options(vectors, biases, hashes, word_ids.expand(batch, -1, -1))
 
     def logits(self, encoded: Encoded, previous_ids: Tensor) -> Tensor:
         """[batch, queries, options]: the linear layer of Section 3.3."""
@@ -243,11 +251,9 @@ class SelfAttnKPForGeneration(KeyphraseModel):
         return results
 
 
-def _by_word(pieces: Tensor, inputs: Tensors) -> Tensor:
-    """[batch, words, size]: the mean of each word's pieces."""
-    batch = len(pieces)
-    slots = inputs["word_ids"].shape[1] + 1
-    groups = (inputs["piece_owners"] + slots * torch.arange(batch, device=pieces.device)[:, None]).flatten()
-    sums = pieces.new_zeros(batch * slots, pieces.shape[-1]).index_add_(0, groups, pieces.flatten(0, 1))
-    counts = pieces.new_zeros(batch * slots).index_add_(0, groups, pieces.new_ones(len(groups)))
-    return (sums / counts.clamp(min=1)[:, None]).unflatten(0, (batch, slots))[:, 1:]
+def _mean_by_word(table: Tensor, rows: Tensor, inputs: Tensors) -> Tensor:
+    """[batch, words, size]: the mean of each word's pieces, whose `rows` in the table are [batch, pieces]."""
+    counts = inputs["piece_counts"].flatten()
+    of_words = rows[inputs["is_word_piece"]]
+    means = nn.functional.embedding_bag(of_words, table, counts.cumsum(0) - counts, mode="mean")
+    return means.unflatten(0, inputs["word_ids"].shape)

@@ -54,46 +54,44 @@ class SpanOptions(nn.Module):
         """`topic_scores` is [batch, keys]: each key's log-probability in the inventory, or MASKED."""
         documents, first, last, keys = inputs["spans"].T
         hashes = inputs["key_hashes"]
-        words = self._sum_roles(states.where(inputs["word_mask"][..., None], 0), documents, first, last)
-        spans = self.activation(words + self.features(inputs["span_features"].to(states.dtype)))
+        words = self._sum_roles(states, inputs["word_mask"], documents, first, last)
+        spans = self.activation(words.add_(self.features(inputs["span_features"].to(states.dtype))))
 
         real = hashes != 0
         sizes = real.sum(1)
         groups = (sizes.cumsum(0) - sizes)[documents] + keys
         scores = topic_scores[real][:, None]
         counts = torch.bincount(groups, minlength=len(scores)).to(spans.dtype)[:, None]
-        means = spans.new_zeros(len(scores), spans.shape[1]).index_add_(0, groups, spans) / counts
+        means = spans.new_zeros(len(scores), spans.shape[1]).index_add_(0, groups, spans).div_(counts)
         known = scores > MASKED / 2
         topic = self.topic(torch.cat([known, (scores / 4 + 2).where(known, 0)], dim=-1).to(means.dtype))
         outputs = self.output(torch.cat([means + topic, means * counts.sqrt()], dim=-1))
         padded = outputs.new_zeros(*hashes.shape, outputs.shape[1]).index_put_((real,), outputs)
         return _options(padded, -4.0, hashes, inputs["key_word_ids"])
 
-    def _sum_roles(self, states: Tensor, documents: Tensor, first: Tensor, last: Tensor) -> Tensor:
+    def _sum_roles(self, states: Tensor, is_word: Tensor, documents: Tensor, first: Tensor, last: Tensor) -> Tensor:
         """[spans, size]: the sum of a span's words and of its two neighbours, each projected by the role that it has.
 
         The roles are: before the span, opening it, inside it, closing it, and after it.
         """
-        states = nn.functional.pad(states, (0, 0, 1, 1))  # so that every span has both neighbours
-        document_starts = documents * states.shape[1] + 1
-        first = document_starts + first
-        last = document_starts + last
-        states = states.flatten(0, 1)
+        steps = torch.arange(LONGEST_PHRASE, device=first.device)
+        lengths = (last - first + 1)[:, None]
+        edges = torch.stack([first - 1, first, last, last + 1], dim=1)
+        positions = torch.cat([edges, first[:, None] + steps], dim=1)
+        is_edge_in_text = (edges >= 0) & (edges < is_word.sum(1)[documents, None])
+        inner_weights = (steps < lengths) / lengths.to(states.dtype)  # which make a mean
+        weights = torch.cat([is_edge_in_text, inner_weights], dim=1)
 
         # Think of one table with a copy of all the words for each role. These are the copies' first rows.
-        before, opening, inside, closing, after = range(0, _ROLES * len(states), len(states))
-        edge_rows = torch.stack([before + first - 1, opening + first, closing + last, after + last + 1], dim=1)
-        steps = torch.arange(LONGEST_PHRASE, device=first.device)
-        inner_rows = inside + torch.minimum(first[:, None] + steps, last[:, None])
-        lengths = (last - first + 1)[:, None]
-        inner_weights = (steps < lengths) / lengths.to(states.dtype)  # which make a mean
-        rows = torch.cat([edge_rows, inner_rows], dim=1)
-        weights = torch.cat([torch.ones_like(edge_rows), inner_weights], dim=1)
+        words = states.flatten(0, 1)
+        before, opening, inside, closing, after = range(0, _ROLES * len(words), len(words))
+        copies = first.new_tensor([before, opening, closing, after] + [inside] * LONGEST_PHRASE)
+        rows = (copies + documents[:, None] * states.shape[1] + positions).masked_fill(weights == 0, 0)
 
         # Only the rows that some span uses are worked out.
-        is_used = rows.new_zeros(_ROLES * len(states)).index_fill_(0, rows.flatten(), 1)
+        is_used = rows.new_zeros(_ROLES * len(words)).index_fill_(0, rows.flatten(), 1)
         projected = [
-            linear(look_up(states, used.nonzero()[:, 0]), matrix)
+            linear(look_up(words, used.nonzero()[:, 0]), matrix)
             for used, matrix in zip(is_used.chunk(_ROLES), self.roles.weight.chunk(_ROLES), strict=True)
         ]
         rows_among_used = look_up(is_used.cumsum(0), rows) - 1
@@ -142,14 +140,14 @@ class InventoryOptions(nn.Module):
     ) -> Options:
         """Options for the shortlisted `entries`, whose log-probabilities in the inventory are `scores`."""
         topic = scorer.topic.vector
-        parts = look_up(scorer.tables.parts, entries).long()
+        parts = scorer.inventory.parts_of(entries)
         lengths = look_up(scorer.tables.lengths, entries)
-        word_ids = look_up(scorer.tables.word_ids, entries).long()
+        word_ids = scorer.inventory.as_word_ids(parts.words)
         hashes = look_up(scorer.tables.hashes, entries)
-        positions, pair_positions = scorer.first_positions(parts).tensor_split([LONGEST_PHRASE], dim=-1)
-        is_word = parts[..., :LONGEST_PHRASE] != PAD
+        positions = scorer.first_positions(parts.words)
+        is_word = parts.words != PAD
         found = positions >= 0
-        pairs_found = pair_positions >= 0
+        pairs_found = scorer.first_positions(parts.pairs) >= 0
         starts = torch.arange(len(states), device=states.device)[:, None, None] * states.shape[1]
         in_text = weighted_sums(states.flatten(0, 1), starts + positions, found / lengths[..., None].to(states.dtype))
 
@@ -197,7 +195,7 @@ class Reranker(nn.Module):
 
     def forward(self, options: Options, query: Tensor, present: int, in_softmax: int) -> Options:
         """Corrects the biases of the best among the first `present` options, and of the best absent ones after them."""
-        logits = (options.vectors @ query[..., None])[..., 0] + options.biases
+        logits = (query[:, None] @ options.vectors.mT)[:, 0] + options.biases
         scores = logits.detach()[:, :in_softmax].log_softmax(-1)
         best_present = scores[:, :present].topk(min(self.count, present)).indices
         best_absent = scores[:, present:].topk(min(self.count, in_softmax - present)).indices

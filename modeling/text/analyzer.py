@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import regex
@@ -38,7 +38,7 @@ class Analyzer:
 
     def __init__(self, word_lists: Mapping[str, Any]) -> None:
         self.word_lists = word_lists
-        self.describe = functools.lru_cache(maxsize=CACHED_WORDS)(self._describe)
+        self.describe: Callable[[str], Word] = functools.lru_cache(maxsize=CACHED_WORDS)(self._describe)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.word_lists,)  # without the caches

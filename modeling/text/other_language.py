@@ -19,7 +19,7 @@ from .segmenters import Segment, segment_korean, segment_unspaced
 from .spelling import fold, form_traits
 from .verbs import verb_roles
 from .word_lists import WordLists
-from .words import Role, Trait, Word, hash_key, mark_word, pack
+from .words import CACHED_WORDS, Role, Trait, Word, hash_key, mark_word, pack
 
 UNTRAINED = "-new"  # after a code: read the language as if training had none of it
 
@@ -95,6 +95,7 @@ class OtherLanguage(Analyzer):
 
     def __init__(self, word_lists: Mapping[str, Any], language: str, own: Mapping[str, Any]) -> None:
         super().__init__(word_lists)
+        self.describe = functools.partial(_described, self)
         self.language = language
         self.code = language.removesuffix(UNTRAINED)
         self.own = own
@@ -245,6 +246,12 @@ class LemmatizedLanguage(OtherLanguage):
     def _look_up(self, form: str) -> str | None:
         lemma: str | None = _dictionary().get_lemma(form, _DICTIONARIES[self.code])
         return lemma
+
+
+@functools.lru_cache(maxsize=2 * CACHED_WORDS)
+def _described(analyzer: OtherLanguage, text: str) -> Word:
+    """All these languages share one cache, so that memory does not grow with their number."""
+    return analyzer._describe(text)
 
 
 def _mark_japanese_verbs(tokens: Tokens, text: str) -> None:

@@ -149,12 +149,13 @@ class HashIndex:
     def __init__(self, hashes: np.ndarray) -> None:
         self._order = np.argsort(hashes, kind="stable")
         self._sorted = np.append(hashes[self._order], np.iinfo(hashes.dtype).max).astype(hashes.dtype)
-        bits = len(hashes).bit_length() + 1
+        bits = max(len(hashes).bit_length(), 1)
         self._shift = 8 * hashes.itemsize - bits
         self._middle = 1 << bits - 1
-        sizes = np.bincount(self._buckets(hashes), minlength=1 << bits)
-        self._starts = (sizes.cumsum() - sizes).astype(np.int32)
         self._order = np.append(self._order, -1).astype(np.int32)
+        # A bucket starts at the first hash that is not in an earlier one.
+        steps = np.diff(self._buckets(self._sorted[:-1]), prepend=-1, append=(1 << bits) - 1)
+        self._starts = np.repeat(np.arange(len(steps), dtype=np.int32), steps)
 
     def find(self, hashes: np.ndarray, missing: int) -> np.ndarray:
         wanted = hashes.ravel()
@@ -167,5 +168,12 @@ class HashIndex:
         found[(self._sorted.take(places) != wanted) | (found < 0)] = missing
         return found.reshape(hashes.shape)
 
-    def _buckets(self, hashes: np.ndarray) -> np.ndarray:
+    def find_one(self, wanted: int, missing: int) -> int:
+        place = self._starts.item(self._buckets(wanted))
+        while self._sorted.item(place) < wanted:
+            place += 1
+        found: int = self._order.item(place)
+        return found if found >= 0 and self._sorted.item(place) == wanted else missing
+
+    def _buckets(self, hashes: Any) -> Any:
         return (hashes >> self._shift) + self._middle

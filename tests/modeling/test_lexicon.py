@@ -14,6 +14,7 @@ from kp_transformers.modeling.inputs.builder import (
     word_features,
 )
 from kp_transformers.modeling.inputs.lexicon import Lexicon
+from kp_transformers.modeling.inputs.strings import PackedStrings
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
 from kp_transformers.modeling.text.words import HashIndex, hash_phrases
@@ -99,5 +100,18 @@ def test_an_index_finds_what_a_list_does(data, kind):
     values = st.integers(limits.min, limits.max) | st.integers(-3, 3) | st.sampled_from([limits.min, limits.max])
     table = data.draw(st.lists(values, max_size=30))
     wanted = table + data.draw(st.lists(values, max_size=10))
-    found = HashIndex(np.array(table, kind)).find(np.array(wanted, kind), missing=-7)
-    assert found.tolist() == [table.index(one) if one in table else -7 for one in wanted]
+    index = HashIndex(np.array(table, kind))
+    places = [table.index(one) if one in table else -7 for one in wanted]
+    assert index.find(np.array(wanted, kind), missing=-7).tolist() == places
+    assert [index.find_one(one, missing=-7) for one in wanted] == places
+
+
+@given(st.lists(st.text(st.characters())), st.slices(5))
+def test_packed_strings_read_as_their_list(strings, part):
+    packed = PackedStrings(strings)
+    assert list(packed) == strings
+    assert [packed[place] for place in range(-len(strings), len(strings))] == 2 * strings
+    assert packed[part] == strings[part]
+    assert packed != [*strings, ""]
+    with pytest.raises(IndexError):
+        packed[len(strings)]

@@ -9,7 +9,8 @@ from kp_transformers import KeyphraseGenerationPipeline
 from kp_transformers.modeling.inputs.lexicon import START
 from kp_transformers.modeling.ranking.diversity import Similarity
 from kp_transformers.modeling.self_attn import layers
-from kp_transformers.modeling.self_attn.layers import ChannelConvolution, sinusoids
+from kp_transformers.modeling.self_attn.configuration import SelfAttnKPConfig
+from kp_transformers.modeling.self_attn.layers import AttentionLayer, ChannelConvolution, sinusoids
 from kp_transformers.modeling.self_attn.losses import option_losses
 from kp_transformers.modeling.self_attn.options import relations
 from kp_transformers.modeling.self_attn.search import best_sequence
@@ -276,3 +277,12 @@ def test_without_spans_a_phrase_starts_at_the_mean_of_its_words(fitted):
     row = int(lexicon.phrase_lengths[lexicon.common_phrases].argmax())
     words = lexicon.analyzer.phrase_words(lexicon.phrases[lexicon.common_phrases[row]])
     torch.testing.assert_close(model.phrase_vectors.weight[row], vectors[model.builder.phrase_word_ids(words)].mean(0))
+
+
+def test_a_single_query_attends_as_one_among_several_does():
+    torch.manual_seed(0)
+    layer = AttentionLayer(SelfAttnKPConfig(hidden_size=16, intermediate_size=8)).eval()
+    mask = torch.arange(7) < torch.tensor([[7], [3]])
+    context = layer.context(torch.randn(2, 7, 16), mask)
+    queries = torch.randn(2, 3, 16)
+    torch.testing.assert_close(layer(queries[:, :1], context), layer(queries, context)[:, :1])
