@@ -1,12 +1,14 @@
 """What a model knows of its training set: the vocabulary, the inventory of keyphrases and phrase statistics."""
 
+import array
 import enum
 import functools
+import itertools
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 import safetensors.numpy
@@ -16,7 +18,6 @@ from ..text.analyzer import Analyzer
 from ..text.analyzers import ANALYZERS
 from ..text.spans import Spans
 from ..text.words import DIGIT, HashIndex, Word, extend_hash, find_sorted, hash_key, hash_phrases
-from .strings import PackedStrings
 
 SPECIAL_WORDS = ("<pad>", "<unk>", "<s>", "</s>", DIGIT)
 PAD, UNKNOWN, START, END, NUMBER = range(len(SPECIAL_WORDS))
@@ -43,6 +44,37 @@ def count_document(spans: Spans, keyphrases: Sequence[Sequence[Word]]) -> np.nda
 def short_hashes(hashes: np.ndarray) -> np.ndarray:
     """32 bits of each hash: half the size, and a clash only disturbs one phrase's statistics."""
     return (hashes >> 32).astype(np.int32)
+
+
+class PackedStrings(Sequence[str]):
+    """A read-only list in a quarter of the memory, since each string is made only when it is asked for."""
+
+    def __init__(self, strings: Sequence[str]) -> None:
+        encoded = [string.encode(errors="surrogatepass") for string in strings]
+        self._bytes = b"".join(encoded)
+        self._bounds = array.array("I", itertools.accumulate(map(len, encoded), initial=0))
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        places = range(len(self))[index]
+        if isinstance(places, range):
+            return [self[place] for place in places]
+        return self._between(self._bounds[places], self._bounds[places + 1])
+
+    def __iter__(self) -> Iterator[str]:
+        return itertools.starmap(self._between, itertools.pairwise(self._bounds))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | PackedStrings) and list(self) == list(other)
+
+    def _between(self, start: int, end: int) -> str:
+        return self._bytes[start:end].decode(errors="surrogatepass")
 
 
 @dataclass(frozen=True, eq=False)

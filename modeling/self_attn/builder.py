@@ -1,21 +1,26 @@
 """SelfAttnKP's inputs and targets."""
 
 import functools
+import itertools
+import json
 import sys
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer, models
 
 from ..inputs.batch import Batch, Tensors, Window, pad
 from ..inputs.builder import InputBuilder, span_features
 from ..inputs.lexicon import PAD, START, UNKNOWN
 from ..text.analyzer import Phrases
+from ..text.passage import Passage
 from ..text.patterns import LONGEST_PHRASE
-from ..text.words import hash_phrases
+from ..text.words import CACHED_WORDS, DIGIT, hash_phrases
 from .configuration import SelfAttnKPConfig
 from .inventory import Inventory
-from .pieces import PieceSplitter
+from .unigram import Unigram
 
 WORD_ROLES = (slice(1), slice(-1, None), slice(None))  # a phrase's first word, its last, and any
 
@@ -109,7 +114,7 @@ class SelfAttnKPInputBuilder(InputBuilder):
         return Inventory(self.lexicon)
 
     @functools.cached_property
-    def _pieces(self) -> PieceSplitter:
+    def _pieces(self) -> "PieceSplitter":
         encoder = self.config.pretrained_encoder
         most = encoder["max_position_embeddings"] - 2 if encoder else sys.maxsize
         return PieceSplitter(self.lexicon.piece_tokenizer_json, most)
@@ -119,3 +124,51 @@ def _word_roles(window: Window, keyphrases: Phrases) -> np.ndarray:
     """[words, len(WORD_ROLES)] booleans: whether a word has that role in one of the keyphrases."""
     by_role = [[word.hash for words in keyphrases for word in words[role]] for role in WORD_ROLES]
     return np.stack([np.isin(window.passage.hashes, hashes) for hashes in by_role], axis=1)
+
+
+class Pieces(NamedTuple):
+    """A passage's sub-word pieces."""
+
+    ids: np.ndarray  # with the encoder's opening and closing marks
+    counts: np.ndarray  # for each word
+
+
+class PieceSplitter:
+    """Splits each distinct word once."""
+
+    def __init__(self, tokenizer_json: bytes, max_pieces: int) -> None:
+        self.tokenizer_json = tokenizer_json
+        self.max_pieces = max_pieces
+        saved = json.loads(tokenizer_json)
+        self._unigram = Unigram(saved) if saved["model"]["type"] == "Unigram" else None
+        self._tokenizer = self._unigram.tokenizer if self._unigram else Tokenizer.from_buffer(tokenizer_json)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._model = self._tokenizer.model
+        normalizer = self._tokenizer.normalizer
+        is_uncased = normalizer is not None and normalizer.normalize_str("A") == "a"
+        self._is_uncased_word_piece = is_uncased and isinstance(self._model, models.WordPiece)
+        self._marks = self._tokenizer.encode("").ids
+        self._pieces = functools.lru_cache(maxsize=CACHED_WORDS)(self._split)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.tokenizer_json, self.max_pieces)  # without the cache
+
+    def __call__(self, passage: Passage) -> Pieces:
+        """Where the encoder has too few positions, the longest words lose their last pieces."""
+        pieces = list(map(self._pieces, passage.texts))
+        while sum(counts := list(map(len, pieces))) > max(self.max_pieces - 2, len(pieces)):
+            longest = max(counts)
+            pieces = [ids[: longest - 1] for ids in pieces]
+        ids = [self._marks[0], *itertools.chain.from_iterable(pieces), self._marks[-1]]
+        return Pieces(np.array(ids, np.int64), np.array(counts, np.int64))
+
+    def _split(self, word: str) -> list[int]:
+        spoken = "10" if word == DIGIT else word.encode(errors="replace").decode()[:40]
+        if self._is_uncased_word_piece and spoken.isascii() and spoken.isalnum():  # several times faster than `encode`
+            ids = [piece.id for piece in self._model.tokenize(spoken.lower())]
+        elif self._unigram:
+            ids = self._unigram(f" {spoken}")
+        else:
+            ids = self._tokenizer.encode(f" {spoken}", add_special_tokens=False).ids
+        return ids[:6] or self._pieces(".")

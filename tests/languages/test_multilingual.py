@@ -12,7 +12,7 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from kp_transformers import KeyphraseVectorizer, UsageError, explain, survey, train
 from kp_transformers.modeling.documents import as_document
-from kp_transformers.modeling.self_attn.pieces import Unigram
+from kp_transformers.modeling.self_attn.unigram import Unigram
 from kp_transformers.routing import load_pipeline
 from kp_transformers.training.word_vectors import reduce_pieces
 

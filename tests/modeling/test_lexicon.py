@@ -13,8 +13,7 @@ from kp_transformers.modeling.inputs.builder import (
     span_features,
     word_features,
 )
-from kp_transformers.modeling.inputs.lexicon import Lexicon
-from kp_transformers.modeling.inputs.strings import PackedStrings
+from kp_transformers.modeling.inputs.lexicon import Lexicon, PackedStrings
 from kp_transformers.modeling.text.passage import Passage
 from kp_transformers.modeling.text.spans import Spans
 from kp_transformers.modeling.text.words import HashIndex, hash_phrases
