@@ -12,12 +12,14 @@ import snowballstemmer
 
 from .analyzer import Analyzer, Tokens
 from .cleaning import drop_notices, lower_capitals, mend_pasted, without_markup
+from .clitics import has_stop_word_and_pronoun, proclitic_length
 from .languages import STEMMERS, UNSPACED, library
 from .markup import PlainText
+from .other_terms import mark_terms
 from .patterns import ADDRESS, INNER_DOT, LINE_END, LONGEST_WORD, UNSPACED_SCRIPTS
 from .segmenters import Segment, segment_korean, segment_unspaced
 from .spelling import fold, form_traits
-from .verbs import verb_roles
+from .verbs import CONJUGATED_LANGUAGES, verb_roles
 from .word_lists import WordLists
 from .words import CACHED_WORDS, Role, Trait, Word, hash_key, mark_word, pack
 
@@ -33,20 +35,26 @@ _SEGMENTERS: dict[str | None, Callable[[str], Iterator[Segment]]] = {
 _MARKS = {"。": ".", "।": ".", "۔": ".", "։": ".", "؟": "?", "،": ",", "、": ",", "؛": ";"}
 _SURELY_STOP = 3  # letters
 
-# simplemma's name for each language that it has. Its Indonesian joins "sakit" (ill) with "penyakit" (disease).
+# simplemma's name for each language that it has.
 _DICTIONARIES = {
     **{code: code for code in "ar bg ca cs da de el eo es et fa fi fr ga he hi hu hy it lt lv nl pl pt ro ru".split()},
-    **{code: code for code in "sk sl sv tr uk".split()},
+    **{code: code for code in "id sk sl sv tr uk".split()},
     "hr": "hbs",
     "sr": "hbs",
     "no": "nb",
 }
-_HARDLY_INFLECTED = ("id",)
+_HARDLY_INFLECTED = ("id",)  # its dictionary joins "sakit" (ill) with "penyakit" (disease), so it only tells verbs
+_ARABIC_DERIVATION = regex.compile("(?:ال)?([تمإ])")
 _GENDER_MARK = r"(?<=\p{Ll})(?:[*:]|/-?)(?=in(?:nen)?\b)"  # Lehrer*innen, Schüler:innen
 _GENDER_FORM = regex.compile(rf"{_GENDER_MARK}|_(?=in(?:nen)?$)")
 
-# Closed classes that the published lists lack: all of traditional Chinese, and Japanese compound particles.
+# Closed classes that the published lists lack (all of traditional Chinese, and Japanese compound particles), or that
+# they mix with nouns (Indonesian).
 _FUNCTION_WORDS = {
+    "id": """saya kami kita kamu anda mereka beliau yang bahwa karena tetapi namun atau serta jika kalau apabila agar
+        supaya sehingga ketika sedangkan meskipun tidak bukan belum sudah telah sedang akan masih dapat bisa harus
+        adalah ialah yaitu merupakan tersebut sebuah suatu para setiap semua sangat lebih juga hanya bagaimana mengapa
+        apakah kemarin besok sekarang dengan untuk dalam pada dari kepada oleh sebagai terhadap tentang""".split(),
     "zh": """這 這個 這些 這種 這樣 這是 那個 那些 我們 你們 他們 她們 它們 其中 一個 一種 一些 與 對 對於 關於
         由於 基於 用於 至於 於 為 為了 因為 作為 成為 從 將 並 並且 還 還有 還是 沒有 透過 通過 經過 根據 針對
         隨著 藉由 進行 雖然 然後 然而 當 會 來 個 們 後 時 則 讓 給 著 過 嗎 該 應該 已經 能夠 可以 本文
@@ -56,9 +64,6 @@ _FUNCTION_WORDS = {
         ところ ください""".split(),
 }
 _SUFFIXES = {"ja": "者 的 性 化 等 率 用 型 式 法 家 員 上 中 内 後 時", "zh": "者 性 化 率 型 式 们 們"}
-# A word that ends as no noun does, or one character that the segmenter has cut from its inflection: 壊 in 壊れた.
-_JAPANESE_VERB = regex.compile(r"\p{Han}[\p{Han}\p{Hiragana}]*[うくぐすつぬぶむるっ]")
-_JAPANESE_STEM = regex.compile(r"\p{Han}[いうえきくけげしすせちっつてびぶべみむめらりるれわん]")
 _PREFIXES = {"ja": "非 不 未 無 超 再 各", "zh": "非"}
 
 
@@ -211,16 +216,25 @@ class LemmatizedLanguage(OtherLanguage):
 
     def tokens(self, text: str) -> Tokens:
         tokens = super().tokens(lower_capitals(text, self._lower))
-        if self.code == "ja":
-            _mark_japanese_verbs(tokens, text)
-        return _with_suspended_compounds(tokens) if "- " in text else tokens
+        mark_terms(tokens, text, self.code)
+        return tokens
+
+    def _segments(self, match: regex.Match) -> Iterator[Segment]:
+        length = proclitic_length(match[0], self.code, self.listed, self._look_up, self._lemma)
+        if length:
+            yield 0, length, 1 << Trait.STOP | 1 << Trait.CONNECTOR
+            yield length, len(match[0]), 0
+        else:
+            yield from super()._segments(match)
 
     def _stem_or_lemma(self, text: str) -> str:
         folded = _GENDER_FORM.sub(":", self._fold(text))
         if self.code in _HARDLY_INFLECTED:
             return str(folded)
         if self.code in _DICTIONARIES and (lemma := self._lemma(folded)):
-            return self._lemma(lemma) or lemma  # "données" gives "donnée", which gives "donner"
+            lemma = self._lemma(lemma) or lemma  # "données" gives "donnée", which gives "donner"
+            if not (self.code == "ar" and _is_derived(folded, lemma)):
+                return lemma
         return super()._stem_or_lemma(folded)
 
     def _lemma(self, folded: str) -> str | None:
@@ -232,8 +246,12 @@ class LemmatizedLanguage(OtherLanguage):
     def _describe(self, text: str) -> Word:
         word = super()._describe(text)
         traits = word.traits
-        if text in _FUNCTION_WORDS.get(self.code, ()):
+        if text.lower() in _FUNCTION_WORDS.get(self.code, ()) and not word.has(Trait.INNER_CAPITAL):
             traits |= 1 << Trait.STOP
+        if has_stop_word_and_pronoun(text, self.code, self.stop_words) and self._look_up(text) != text:
+            traits |= 1 << Trait.STOP
+        if word.has(Trait.ENDS_LY) and self.code not in CONJUGATED_LANGUAGES:
+            traits |= 1 << Role.LIGHT  # a longer word of the list of stop words, which no tagger would weigh
         if text in _SUFFIXES.get(self.code, "").split():
             traits |= 1 << Role.CONTINUES
         if text in _PREFIXES.get(self.code, "").split():
@@ -254,28 +272,10 @@ def _described(analyzer: OtherLanguage, text: str) -> Word:
     return analyzer._describe(text)
 
 
-def _mark_japanese_verbs(tokens: Tokens, text: str) -> None:
-    """No phrase ends in one."""
-    for place, (word, start) in enumerate(zip(tokens.words, tokens.starts, strict=True)):
-        is_stem = len(word.text) == 1 and _JAPANESE_STEM.match(text, start)
-        if is_stem or _JAPANESE_VERB.fullmatch(word.text):
-            tokens.words[place] = word._replace(traits=word.traits | 1 << Role.UNFINISHED)
-
-
-def _with_suspended_compounds(tokens: Tokens) -> Tokens:
-    """ "Kinder- und Jugendhilfe" is one term, in which the hyphen belongs to the first word."""
-    words, starts, ends, _ = tokens
-    for place in reversed(range(1, len(words) - 2)):
-        if words[place].text != "-" or starts[place] != ends[place - 1]:
-            continue
-        first, _, conjunction, last = words[place - 1 : place + 3]
-        if first.is_content and conjunction.has(Trait.STOP) and last.is_content:
-            words[place - 1] = first._replace(traits=first.traits | 1 << Role.UNFINISHED)
-            words[place + 2] = last._replace(traits=last.traits | 1 << Role.CONTINUES)
-            ends[place - 1] = ends[place]
-            for column in tokens:
-                del column[place]  # type: ignore[attr-defined]
-    return tokens
+def _is_derived(form: str, lemma: str) -> bool:
+    """Arabic's dictionary leads from a verbal noun to its verb, and so from تعليم (education) to علم (science)."""
+    prefix = _ARABIC_DERIVATION.match(form)
+    return prefix is not None and not lemma.removeprefix("ال").startswith(prefix[1])
 
 
 @functools.cache

@@ -1,12 +1,14 @@
 """Telling a verb by a dictionary that gives only lemmas.
 
 A lemma is a verb's if the dictionary leads back to it from a form that only a verb has: "comer" from "comiendo",
-whereas "mujiendo" does not lead to "mujer".
+whereas "mujiendo" does not lead to "mujer". Where verbs take a prefix, a form is a verb's if its lemma lacks that.
 """
 
 from collections.abc import Callable
 
-from .words import Role, pack
+import regex
+
+from .words import Role, Trait, pack
 
 # By language, pairs of a lemma's ending and what replaces it in such a form.
 _CONJUGATIONS = {
@@ -44,16 +46,38 @@ _CONJUGATIONS = {
 CONJUGATED_LANGUAGES = frozenset(_CONJUGATIONS)
 _INFINITIVE_IS_OFTEN_NOUN = ("da", "hi", "no", "sv")  # "skole" is to school, and a school
 
+# What only a verb's form adds to its lemma. Arabic verbal nouns, such as تعليم and تحلية, start as some verbs do.
+_VERB_AFFIX = {
+    "ar": regex.compile("^ي|^ت(?!..ي.|.*(?:ة|ات|ته|تها)$)|(?<!ا)ت$|وا$"),
+    "he": regex.compile("^[יתל]"),
+    "id": regex.compile("^(?:me|di|ber)"),
+}
+_BEFORE_A_VERB = {"ar": regex.compile("^[وف]?(?:س(?=[يت]))?"), "he": regex.compile("^[וש]")}  # "and", "will", "that"
+# An Indonesian verb may describe the noun before it, as in "penyakit menular". One in "-kan" needs an object.
+_MAY_END_A_TERM = 1 << Role.CONTINUES | 1 << Role.FINAL
+
 LookUp = Callable[[str], str | None]  # from a form to its lemma, without guessing
 
 
 def verb_roles(form: str, language: str, lemma_of: LookUp) -> int:
-    """The bits of `Word.traits` that say whether a form is a verb's."""
+    """The bits of `Word.traits` that say that a form is a verb's, or that keep it out of terms where no tagger does."""
+    if language in _VERB_AFFIX and _has_verb_affix(form, language, lemma_of):
+        return _MAY_END_A_TERM if language == "id" and not form.endswith("kan") else 1 << Trait.STOP
     lemma = lemma_of(form) if language in _CONJUGATIONS else None
     if lemma is None or not _is_verb(lemma, language, lemma_of):
         return 0
     is_conjugated = lemma != form.lower()
     return pack({Role.VERB: is_conjugated or language not in _INFINITIVE_IS_OFTEN_NOUN, Role.CONJUGATED: is_conjugated})
+
+
+def _has_verb_affix(form: str, language: str, lemma_of: LookUp) -> bool:
+    if language in _BEFORE_A_VERB and lemma_of(form) is None:
+        form = _BEFORE_A_VERB[language].sub("", form)
+    affix = _VERB_AFFIX[language].search(form)
+    lemma = lemma_of(form) if affix else None
+    if affix is None or lemma is None:
+        return False
+    return not (lemma.startswith(affix[0]) if affix.start() == 0 else lemma.endswith((affix[0], "ة")))
 
 
 def _is_verb(lemma: str, language: str, lemma_of: LookUp) -> bool:
