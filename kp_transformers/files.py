@@ -66,13 +66,16 @@ def _copy_permissions(old: Path, draft: Path) -> None:
 
 
 @contextlib.contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Keeps other runs from a file, or from a folder that exists. A killed run leaves no lock in force."""
+def locked(path: Path, wait: bool = False) -> Iterator[None]:
+    """Keeps other runs from a file, or from a folder that exists. A killed run leaves no lock in force.
+
+    If another run has the lock, this one is refused, or with `wait` it goes on when that one ends.
+    """
     import filelock
 
     lock = path / ".lock" if path.is_dir() else path.with_name(f".{path.name}.lock")
     try:
-        holding = filelock.FileLock(lock).acquire(blocking=False)
+        holding = filelock.FileLock(lock).acquire(blocking=wait)
     except filelock.Timeout:
         raise UsageError(f"Another run is writing to {path}. Wait for it to end, or choose another `output`.") from None
     with holding:

@@ -32,7 +32,8 @@ def tag_documents(
     """Each document's phrases, for a list or a `Dataset`.
 
     They collect in the file `journal`, which stays: the same call goes on where a killed one stopped, and after a whole
-    one it tags nothing. With other documents, another model or other settings it starts again.
+    one it tags nothing. With other documents, another model or other settings it starts again. Of two calls at once,
+    the second waits for the first one's phrases.
     """
     if journal is None:
         return list(tag_stream(documents, len(documents), tagger))
@@ -40,7 +41,7 @@ def tag_documents(
     for document in documents:
         texts.update(ascii(as_document(document)).encode())
     identity = run_identity(texts.hexdigest(), tagger)
-    with locked(journal):
+    with locked(journal, wait=True):
         try:
             kept = Journal(journal, identity, restart=False)
         except UsageError:
