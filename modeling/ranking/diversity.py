@@ -12,6 +12,7 @@ import regex
 
 from ..inputs.lexicon import UNKNOWN, Lexicon
 from ..settings import DecodingSettings
+from ..text.languages import ENGLISH
 from ..text.patterns import LONGEST_PHRASE
 from ..text.spans import Spans, acronym_letters, initials, is_short_for
 from ..text.words import Trait, Word, hash_term, hash_words
@@ -209,6 +210,9 @@ class Diversity:
         nested = [other for other in related if phrase.word_set <= other.word_set or phrase.word_set >= other.word_set]
         if nested and _repeats(phrase, nested):
             return np.inf
+        # Where all nouns have capitals, or in another order of words, such a phrase is an ordinary term.
+        if self.finder.analyzer.code == ENGLISH and any(_describes_name(phrase, other) for other in nested):
+            return np.inf
         is_alike = bool(nested)
         if not is_alike:
             cosines = self._vectors[: len(self.chosen)].dot(self._vector(phrase))
@@ -241,6 +245,16 @@ def _repeats(phrase: Phrase, nested: Sequence[Phrase]) -> bool:
         return True
     terms = [other for other in nested if len(other.words) > 1]
     return _is_always_inside(phrase, nested) or any(_is_always_inside(term, [phrase]) for term in terms)
+
+
+def _describes_name(phrase: Phrase, name: Phrase) -> bool:
+    """Whether the phrase is the name after words in lower case, as "former dictator Suharto" is."""
+    description = phrase.words[: -len(name.words)]
+    last_words = phrase.words[-len(name.words) :]
+    if not description or hash_words(last_words) != hash_words(name.words):
+        return False
+    is_name = all(word.text.istitle() for word in (name.words[0], name.words[-1], last_words[0]))
+    return is_name and description[-1].is_content and description[-1].text.islower()
 
 
 def _is_other_form(phrase: Phrase, other: Phrase) -> bool:

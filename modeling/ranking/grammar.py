@@ -48,6 +48,7 @@ _LONGEST_WHOLE = 3  # words of a name or a term that takes the place of one of t
 _LEAST_SHARE_OF_NAME = 1 / 3  # a less likely name is mostly two names in a row
 _LEAST_SHARE_OF_TERM = 1 / 2
 _THE = hash_key("the")
+_COURTESY_TITLES = frozenset("Mr Mrs Ms Miss Dr Prof".split())
 _LEFT_TO_THE_REPLACED = 0.01  # of its confidence, so that the long list still has it
 
 
@@ -166,6 +167,8 @@ def as_noun_phrases(
     classes = grammar.classes
     is_noun = classes[_NOUN_CLASSES].sum(0)
     is_verb = classes[[WordClass.VERB, WordClass.PAST_VERB]].sum(0)
+    # A participle that describes no noun after it is a verb too: "has signed Tariq", but "a signed copy".
+    is_verb += classes[WordClass.ADJECTIVE] * batch.traits[Trait.ENDS_ED] * (1 - shifted(grammar.attached, 1))
     # What the analyzer ties together is one term, and a stop word inside a phrase may link two noun phrases.
     is_bound = batch.joined | batch.flags[Role.CONTINUES]
     is_verb[is_bound | shifted(is_bound, 1)] = 0
@@ -174,6 +177,7 @@ def as_noun_phrases(
 
     if is_noun_last:
         is_term = is_noun[ends] * _chance_of_none(is_verb, starts, ends)
+        is_term *= 1 - _clause_or_amount(batch, grammar, is_link, starts, ends)
     else:
         has_noun = 1 - _chance_of_none(is_noun, starts, ends + 1)
         is_term = has_noun * _chance_of_none(is_verb, starts, ends + 1)
@@ -204,6 +208,18 @@ def as_noun_phrases(
     decides = is_in_body | (ends > starts) | (np.bincount(phrases, is_in_body, count) == 0)[phrases]
     np.maximum.at(columns["is_term"], phrases[decides], is_term[decides])
     return columns
+
+
+def _clause_or_amount(
+    batch: Batch, grammar: Grammar, is_link: np.ndarray, starts: np.ndarray, ends: np.ndarray
+) -> np.ndarray:
+    """The chance that an English run of words is such as "fires burning" or "two cars"."""
+    classes = grammar.classes
+    is_plural = classes[WordClass.NOUN] * batch.traits[Trait.ENDS_S]
+    starts_clause = shifted(is_plural, -1) * classes[WordClass.GERUND] * (1 - is_link)
+    is_bare_number = batch.traits[Trait.NUMBER] | ~batch.traits[Trait.HAS_DIGIT]  # and not "3D"
+    counts = classes[WordClass.NUMBER] * (is_bare_number & ~shifted(batch.joined, 1))
+    return np.where(ends > starts, np.maximum(starts_clause[ends], counts[starts] * is_plural[ends]), 0)
 
 
 def _chance_of_none(chances: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
@@ -244,18 +260,25 @@ def find_replacements(batch: Batch, grammar: Grammar, places: np.ndarray) -> Rep
 
 
 def _names_of_words(batch: Batch, grammar: Grammar) -> np.ndarray:
-    """[2, pairs] keys, as of "Merkel" and "Angela Merkel"."""
+    """[2, pairs] keys, as of "Merkel" or "Ms Merkel" and "Angela Merkel"."""
     word_keys = batch.key_of[0]
+    is_courtesy = np.fromiter(map(_COURTESY_TITLES.__contains__, batch.texts), bool, len(word_keys))
     is_name = (grammar.classes[WordClass.NAME] > 0.5) & batch.traits[Trait.CAPITALIZED] & batch.continues_term
     is_name &= ~batch.traits[Trait.INNER_CAPITAL] & ~batch.in_title  # acronyms and headings have capitals anyway
     is_name &= ~batch.traits[Trait.POSSESSIVE] | ~shifted(is_name, 1)  # "Sydney's Bondi" is two names
     is_ever_lower = np.bincount(word_keys, ~batch.traits[Trait.CAPITALIZED], len(batch.keys)) > 0
-    inside = _words_inside(batch, is_name)
+    inside = _words_inside(batch, is_name & ~is_courtesy)
 
     # "Australia" is not short for "Western Australia", as one can tell from how often each was a keyphrase.
     listed = batch.counts[:, Count.KEYPHRASE]
     is_short = (listed[inside.words] <= listed[inside.runs]) & ~is_ever_lower[inside.words]
-    return np.stack([inside.words, inside.runs])[:, is_short & (inside.is_never_alone | inside.is_last)]
+    of_words = np.stack([inside.words, inside.runs])[:, is_short]
+
+    titles = np.flatnonzero(is_courtesy)
+    with_title = np.zeros(len(batch.keys), int)  # by a surname's key
+    with_title[word_keys[titles + 1]] = batch.key_of[1, titles]
+    of_titles = np.stack([with_title[inside.words], inside.runs])[:, inside.is_last]
+    return np.concatenate([of_words, of_titles], axis=1)
 
 
 def _terms_of_words(batch: Batch) -> np.ndarray:
@@ -270,8 +293,15 @@ def _terms_of_words(batch: Batch) -> np.ndarray:
 
 def _without_articles(batch: Batch) -> np.ndarray:
     """[2, pairs] keys, as of "the city" and "city". Some training labels have the article, so the model offers it."""
-    starts = np.flatnonzero((batch.hashes == _THE) & ~batch.traits[Trait.CAPITALIZED])
-    return np.stack([batch.key_of[1:, starts].ravel(), batch.key_of[:-1, starts + 1].ravel()])
+    is_capitalized = batch.traits[Trait.CAPITALIZED]
+    opens_sentence = shifted(batch.traits[Trait.SENTENCE_END] | ~batch.is_word, -1)
+    starts = np.flatnonzero((batch.hashes == _THE) & (opens_sentence | ~is_capitalized))
+    pairs = np.stack([batch.key_of[1:, starts], batch.key_of[:-1, starts + 1]])
+    # A name of one word keeps it, as "The Hague" does.
+    is_name_next = is_capitalized[starts + 1] & ~batch.traits[Trait.INNER_CAPITAL, starts + 1]
+    is_replaced = np.ones(pairs.shape[1:], bool)
+    is_replaced[0] = ~(is_capitalized[starts] & is_name_next)
+    return pairs[:, is_replaced]
 
 
 class _Inside(NamedTuple):

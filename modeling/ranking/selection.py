@@ -114,18 +114,24 @@ class Selection:
             phrase = self.finder.find(phrase_set(self.finder.analyzer, self.settings.candidates).spellings[phrase_hash])
         else:
             phrase = self.finder.find(self.document.ranking.spell(phrase_hash))
-            if phrase and self.settings.min_confidence and self._guesses_a_name(phrase):
+            if phrase and self.settings.min_confidence and self._is_wild_guess(phrase):
                 return None
         if phrase is None or not self.settings.allows_kind(is_present=bool(phrase.occurrences)):
             return None
         return phrase if passes_filters(self.settings, self.finder.analyzer, phrase.text, phrase.words) else None
 
-    def _guesses_a_name(self, phrase: Phrase) -> bool:
-        """The vectors of "Brazil" and "Ecuador" are near, and still a text on one is not about the other."""
-        names = [word for word in phrase.words if word.has(Trait.CAPITALIZED) or word.has(Trait.INNER_CAPITAL)]
-        if self.finder.analyzer.capitalizes_nouns or self._is_users_label(phrase):
+    def _is_wild_guess(self, phrase: Phrase) -> bool:
+        """Labels that open with a function word are mostly a site's sections, such as "in the news"."""
+        if phrase.occurrences or self._is_users_label(phrase):
             return False
-        return not phrase.occurrences and any(self.finder.term_in_text(word.hash) is None for word in names)
+        return self.finder.analyzer.is_function_word(phrase.words[0]) or self._has_new_name(phrase)
+
+    def _has_new_name(self, phrase: Phrase) -> bool:
+        """The vectors of "Brazil" and "Ecuador" are near, and still a text on one is not about the other."""
+        if self.finder.analyzer.capitalizes_nouns:
+            return False
+        names = [word for word in phrase.words if word.has(Trait.CAPITALIZED) or word.has(Trait.INNER_CAPITAL)]
+        return any(self.finder.term_in_text(word.hash) is None for word in names)
 
     def _is_users_label(self, phrase: Phrase) -> bool:
         """Whether fine-tuning brought it. Such labels are often in capitals, as "Billing" is, without being names."""

@@ -10,7 +10,7 @@ import regex
 from .languages import NO_WORDS
 from .markup import FILLER, PlainText
 from .patterns import LONGEST_PHRASE
-from .words import CACHED_WORDS, Word
+from .words import CACHED_WORDS, Trait, Word
 
 _FILLING = regex.compile(f"{FILLER}{{3,}}")
 Phrases = list[list[Word]]
@@ -73,6 +73,10 @@ class Analyzer:
     def stored_key(self, word: Word) -> str:
         """What a lexicon lists, and `word.hash` is the hash of."""
         return word.key
+
+    def is_function_word(self, word: Word) -> bool:
+        """A stop word, or one that would be if no training label began with it."""
+        return word.has(Trait.STOP)
 
     def count_words(self, phrase: str, words: Sequence[Word]) -> int:
         """As a user counts them: "k-means" is one."""

@@ -63,6 +63,8 @@ _FUNCTION_WORDS = {
         として としての にとって とともに という といった のための ために ながら けれども しかし そして
         ところ ください""".split(),
 }
+# Training took these off the list of stop words, since a news site's sections begin with them: "в мире".
+_PREPOSITIONS = {"ru": ("в", "без", "про")}
 _SUFFIXES = {"ja": "者 的 性 化 等 率 用 型 式 法 家 員 上 中 内 後 時", "zh": "者 性 化 率 型 式 们 們"}
 _PREFIXES = {"ja": "非 不 未 無 超 再 各", "zh": "非"}
 
@@ -260,6 +262,9 @@ class LemmatizedLanguage(OtherLanguage):
             spelling = text if self.capitalizes_nouns else self._fold(text)
             traits |= verb_roles(spelling, self.code, self._look_up)
         return word._replace(traits=traits)
+
+    def is_function_word(self, word: Word) -> bool:
+        return super().is_function_word(word) or word.text in _PREPOSITIONS.get(self.code, ())
 
     def _look_up(self, form: str) -> str | None:
         lemma: str | None = _dictionary().get_lemma(form, _DICTIONARIES[self.code])

@@ -69,6 +69,33 @@ def test_a_name_is_listed_whole_and_once(tag, text, name):
     assert not found & set(name.split())
 
 
+@pytest.mark.parametrize(
+    ("text", "wanted", "stray"),
+    [
+        ("The ministry has denied responsibility for the leak.", "ministry", "denied responsibility"),
+        ("The storm sank seven trawlers and damaged 20 buildings.", "storm", "seven trawlers"),
+        ("Rangers watch the fires burning near the coast.", "fires", "fires burning"),
+        ("The United States is raising tariffs on steel.", "United States", "The United States"),
+    ],
+)
+def test_clauses_amounts_and_articles_are_no_terms(default, text, wanted, stray):
+    found = texts(default(text))
+    assert wanted in found
+    assert stray not in found
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("The mayor, Ingrid Halvorsen, has resigned. Ms Halvorsen is silent, but Ms Halvorsen is ill.", "Halvorsen"),
+        ("The club has signed Tariq Benhaddou. Fans adore Tariq, and sang for Tariq all night.", "Tariq"),
+        ("Doctors are treating ailing dictator Suharto. The doctors say Suharto is stable.", "Suharto"),
+    ],
+)
+def test_a_person_is_listed_once(default, text, name):
+    assert len([phrase for phrase in texts(default(text)) if name in phrase.split()]) == 1
+
+
 def test_a_word_gives_way_to_the_known_term_that_it_is_always_in(default):
     found = lowered(default("Wildfires forced thousands to flee their homes in northern California."))
     assert "northern california" in found
@@ -156,3 +183,9 @@ def test_a_stop_word_inside_a_title_tells_its_language(default, title, language)
 @pytest.mark.parametrize("title", ["Brain tumours", "Oil spills", "Data breaches", "graphs"])
 def test_a_known_term_is_not_taken_for_a_sentence(default, title):
     assert texts(default(title)) == [title]
+
+
+def test_a_sites_section_is_not_guessed(default):
+    text = "Россия и Китай начали переговоры о торговле, сообщило министерство экономики России."
+    assert "в России" in texts(default(text, kind="absent", min_confidence=0))
+    assert not [phrase for phrase in texts(default(text, min_confidence=0.01, top_k=30)) if phrase.startswith("в ")]
