@@ -168,7 +168,8 @@ def as_noun_phrases(
     is_noun = classes[_NOUN_CLASSES].sum(0)
     is_verb = classes[[WordClass.VERB, WordClass.PAST_VERB]].sum(0)
     # A participle that describes no noun after it is a verb too: "has signed Tariq", but "a signed copy".
-    is_verb += classes[WordClass.ADJECTIVE] * batch.traits[Trait.ENDS_ED] * (1 - shifted(grammar.attached, 1))
+    is_participle = np.where(batch.traits[Trait.ENDS_ED], classes[WordClass.ADJECTIVE], 0)
+    is_verb += is_participle * (1 - shifted(grammar.attached, 1))
     # What the analyzer ties together is one term, and a stop word inside a phrase may link two noun phrases.
     is_bound = batch.joined | batch.flags[Role.CONTINUES]
     is_verb[is_bound | shifted(is_bound, 1)] = 0
@@ -215,10 +216,10 @@ def _clause_or_amount(
 ) -> np.ndarray:
     """The chance that an English run of words is such as "fires burning" or "two cars"."""
     classes = grammar.classes
-    is_plural = classes[WordClass.NOUN] * batch.traits[Trait.ENDS_S]
+    is_plural = np.where(batch.traits[Trait.ENDS_S], classes[WordClass.NOUN], 0)
     starts_clause = shifted(is_plural, -1) * classes[WordClass.GERUND] * (1 - is_link)
     is_bare_number = batch.traits[Trait.NUMBER] | ~batch.traits[Trait.HAS_DIGIT]  # and not "3D"
-    counts = classes[WordClass.NUMBER] * (is_bare_number & ~shifted(batch.joined, 1))
+    counts = np.where(is_bare_number & ~shifted(batch.joined, 1), classes[WordClass.NUMBER], 0)
     return np.where(ends > starts, np.maximum(starts_clause[ends], counts[starts] * is_plural[ends]), 0)
 
 
