@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..modeling.ranking.grammar import GrammarTagger, WordClass
+from ..modeling.tagging import one_thread
 from ..modeling.text.words import Trait
 from .heads import SELDOM_LAST
 from .mentions import Mentions
@@ -20,22 +21,25 @@ def find_adjectives(mentions: Mentions, grammar: GrammarTagger | None) -> np.nda
     found = mentions.occurrences
     is_modifier = mentions.last_shares[found.phrase] < SELDOM_LAST
     found = found.where(is_modifier & mentions.texts.is_english[found.paper])
-    for phrase in np.unique(found.phrase).tolist():
-        if grammar is None:
-            last = mentions.table.words[phrase][-1]
-            is_adjective[phrase] = last.has(Trait.ADJECTIVAL) or last.has(Trait.ENDS_ED)
-        else:
-            examples = found.where(np.flatnonzero(found.phrase == phrase)[:_EXAMPLES])
-            is_adjective[phrase] = _chance(grammar, mentions.texts.words, examples.start + examples.length - 1) > 0.5
+    phrases = np.unique(found.phrase)
+    if grammar is None:
+        last_words = [mentions.table.words[phrase][-1] for phrase in phrases]
+        is_adjective[phrases] = [word.has(Trait.ADJECTIVAL) or word.has(Trait.ENDS_ED) for word in last_words]
+    elif len(phrases):
+        examples = found.where(np.concatenate([np.flatnonzero(found.phrase == one)[:_EXAMPLES] for one in phrases]))
+        chances = _chances(grammar, mentions.texts.words, examples.start + examples.length - 1)
+        means = np.bincount(examples.phrase, chances)[phrases] / np.bincount(examples.phrase)[phrases]
+        is_adjective[phrases] = means > 0.5
     return is_adjective
 
 
-def _chance(grammar: GrammarTagger, words: list[str], places: np.ndarray) -> float:
-    """That the words at these places are adjectives, on average."""
+def _chances(grammar: GrammarTagger, words: list[str], places: np.ndarray) -> np.ndarray:
+    """That the word at each of these places is an adjective."""
     row: list[str] = []
     middles = []
     for place in places.tolist():
         first = max(place - _CONTEXT, 0)
         middles.append(len(row) + place - first)
         row += [*words[first : place + _CONTEXT + 1], ""]
-    return float(grammar.read(row).classes[WordClass.ADJECTIVE, middles].mean())
+    with one_thread():
+        return grammar.read(row).classes[WordClass.ADJECTIVE, middles]

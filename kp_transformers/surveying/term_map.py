@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from .links import link_terms
 from .settings import SurveySettings
@@ -14,6 +15,7 @@ from .terms import Terms
 _ASPECT = 1.7  # the map reaches so far left and right, and 1 up and down
 _LINE = 0.032  # the height of the smallest label
 _BETWEEN_THEMES = 2.5  # such a link is so many times as long
+_LAYOUT_STEPS = 300
 
 
 class Link(NamedTuple):
@@ -44,9 +46,20 @@ def draw_map(terms: Terms, theme_of: Mapping[int, int], settings: SurveySettings
         link["length"] = link["weight"] ** -0.3 * (1 if is_within_theme else _BETWEEN_THEMES)
     distances = nx.floyd_warshall_numpy(graph, weight="length")
     distances[np.isinf(distances)] = max(1, distances[np.isfinite(distances)].max())
-    layout = nx.kamada_kawai_layout(graph, dist={term: dict(enumerate(row)) for term, row in enumerate(distances)})
-    points = _spread(np.array([layout[term] for term in graph]))
+    points = _spread(_laid_out(distances))
     return TermMap(_parted(points, terms.names[:size], terms.documents[:size]).round(4).tolist(), links)
+
+
+def _laid_out(distances: np.ndarray) -> np.ndarray:
+    """[terms, 2] points that lie about so far apart. It minimises Kamada and Kawai's stress by majorisation."""
+    weights = np.divide(1, distances**2, out=np.zeros_like(distances), where=distances > 0)
+    solver = np.linalg.pinv(np.diag(weights.sum(1)) - weights, hermitian=True)
+    angles = 2 * np.pi * np.arange(len(distances)) / len(distances)
+    points = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    for _ in range(_LAYOUT_STEPS):
+        pulls = weights * distances / cdist(points, points).clip(min=1e-9)
+        points = solver @ (pulls.sum(1)[:, None] * points - pulls @ points)
+    return points
 
 
 def _spread(points: np.ndarray) -> np.ndarray:
